@@ -1,0 +1,1 @@
+"""Image search that learns a collection's own keywords by translating regions to words."""

@@ -1,0 +1,18 @@
+"""Names for the array shapes that the packages pass to each other."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Columns = dict[str, Array]
+"""A table as equally long columns, the form that DuckDB reads and returns without copying rows."""
+
+
+def ranges(starts: Array, stops: Array) -> Array:
+    """`range(start, stop)` for each pair, joined into one array."""
+    lengths = stops - starts
+    offsets = np.cumsum(lengths) - lengths
+    joined: Array = np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+    return joined

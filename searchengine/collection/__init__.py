@@ -1,0 +1,1 @@
+"""Photos and what people wrote about them: folders, decoding, metadata and tables."""

@@ -1,0 +1,1 @@
+"""Blobs, EM, refinements, annotation and calibration."""

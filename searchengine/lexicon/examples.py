@@ -1,0 +1,70 @@
+"""What the lexicon learns from and what it is asked about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from searchengine.arrays import Array, ranges
+
+
+@dataclass(frozen=True)
+class Photos:
+    """Analysed pictures. The arrays may be memory maps of a million: `take` a batch to work on."""
+
+    picture_ids: Array
+    """(photos,), rising; -1 for a picture from outside the index."""
+    photo_vectors: Array
+    """(photos, dimensions), as stored."""
+    region_starts: Array
+    """(photos + 1,): photo n has regions `region_starts[n]:region_starts[n + 1]`."""
+    region_areas: Array
+    """(regions,)"""
+    region_vectors: Array
+    """(regions, dimensions), as stored. Ready-made blobs are one column of their numbers."""
+
+    def __len__(self) -> int:
+        return len(self.picture_ids)
+
+    @property
+    def region_photos(self) -> Array:
+        """(regions,): the row of each region's photo."""
+        return np.repeat(np.arange(len(self)), np.diff(self.region_starts))
+
+    def regions_of(self, rows: Array) -> Array:
+        return ranges(self.region_starts[rows], self.region_starts[rows + 1])
+
+    def take(self, rows: Array) -> "Photos":
+        regions = self.regions_of(rows)
+        counts = self.region_starts[rows + 1] - self.region_starts[rows]
+        return Photos(
+            picture_ids=self.picture_ids[rows],
+            photo_vectors=self.photo_vectors[rows],
+            region_starts=np.concatenate([[0], np.cumsum(counts)]),
+            region_areas=self.region_areas[regions],
+            region_vectors=self.region_vectors[regions],
+        )
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A collection and all that people have said of it. Words are columns; photos are rows."""
+
+    photos: Photos
+    present: Array
+    """(photos,) bool: still in the collection. No other row may be learned from."""
+    word_ids: Array
+    """(words,): the words that may be predicted."""
+    keywords: csr_array
+    """(photos, words) bool: somebody said that the word is there."""
+    keyworded: Array
+    """(photos,) bool: keyworded as a whole, so a word that it lacks counts against that word.
+
+    A photo with only a confirmed word has that entry in `keywords` and is False here.
+    """
+    rejections: csr_array
+    """(photos, words) bool: somebody said that the word is not there."""
+    named_regions: Array
+    """(labels, 2): a row of `photos.region_vectors` and a word's column."""
+    shoots: Array
+    """(photos,) int: photos of one folder and capture day share a number."""

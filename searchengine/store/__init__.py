@@ -1,0 +1,1 @@
+"""The index folder: schema, batches, publishing and people's labels."""
