@@ -1,0 +1,102 @@
+"""Runs DINOv2 on one photo at a time, so that a result never depends on its batch."""
+
+import hashlib
+import io
+from functools import lru_cache
+from math import isqrt, sqrt
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from searchengine.arrays import Array
+from searchengine.errors import SearchEngineError
+from searchengine.progress import Progress
+from searchengine.vision.checkpoints import CPU, Checkpoint, best_provider, build_once, open_session
+from searchengine.vision.settings import PATCH_SIDE
+
+CHECKPOINTS = {
+    "dinov2-small": Checkpoint(
+        "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", megabytes=88
+    ),
+    "dinov2-base": Checkpoint(
+        "facebook/dinov2-base", "f9e44c814b77203eaa57a6bdbbd535f21ede1415", megabytes=346
+    ),
+}
+WEIGHTS_SHA256 = {
+    "dinov2-small": "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    "dinov2-base": "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
+}
+OUTPUT_LAYERS = (10, 11, 12)
+FEWEST_ROWS = 4
+"""A panorama is squeezed rather than seen as a strip thinner than this."""
+
+
+def prepare_encoder(name: str, model_folder: Path | None, progress: Progress) -> tuple[Path, Path]:
+    """The cached graph and position table, built first if they are missing."""
+    checkpoint, quantized = CHECKPOINTS[name], best_provider() == CPU
+    layers = "-".join(map(str, OUTPUT_LAYERS))
+    graph = checkpoint.cached(f"layers-{layers}-{'int8' if quantized else 'float32'}.onnx")
+    positions = checkpoint.cached("positions.npy")
+    if not (graph.exists() and positions.exists()):
+        from searchengine.vision.dinov2_graph import build_graph
+
+        weights = read_weights(name, checkpoint.fetch("model.safetensors", model_folder, progress))
+        table = io.BytesIO()
+        np.save(table, weights["embeddings.position_embeddings"][0, 1:])
+        build_once(positions, table.getvalue)
+        build_once(graph, lambda: build_graph(weights, quantized, OUTPUT_LAYERS))
+    return graph, positions
+
+
+def read_weights(name: str, path: Path) -> dict[str, Array]:
+    """Other weights would give vectors that mean nothing beside the stored ones."""
+    from safetensors.numpy import load_file
+
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != WEIGHTS_SHA256[name]:
+            raise SearchEngineError(
+                f"{path} is damaged or is not {name}: "
+                f"replace it with the file from {CHECKPOINTS[name].address}."
+            )
+    return load_file(path)
+
+
+class Encoder:
+    def __init__(self, graph: Path, positions: Path) -> None:
+        self._session = open_session(graph)
+        self._table = np.load(positions)
+        self._positions = lru_cache(maxsize=16)(self._stretched_positions)
+        self.device: str = self._session.get_providers()[0].removesuffix("ExecutionProvider")
+
+    def encode(self, image: Image.Image, rows: int, columns: int) -> Array:
+        """(layers, 1 + rows * columns, width): the class token, then the patches row by row."""
+        resized = image.resize((columns * PATCH_SIDE, rows * PATCH_SIDE), Image.Resampling.BICUBIC)
+        pixels = np.asarray(resized).reshape(rows, PATCH_SIDE, columns, PATCH_SIDE * 3)
+        patches = pixels.swapaxes(1, 2).reshape(1, rows * columns, -1).astype(np.float32)
+        inputs = {"pixels": patches, "positions": self._positions(rows, columns)}
+        return np.concatenate(self._session.run(None, inputs))
+
+    def _stretched_positions(self, rows: int, columns: int) -> Array:
+        side = isqrt(len(self._table))
+        by_row = (_bicubic(rows, side) @ self._table.reshape(side, -1)).reshape(rows, side, -1)
+        stretched: Array = (_bicubic(columns, side) @ by_row).reshape(1, rows * columns, -1)
+        return stretched
+
+
+def patch_grid(size: tuple[int, int], patches: int) -> tuple[int, int]:
+    """Rows and columns that keep a photo's shape with about this many patches."""
+    short = max(FEWEST_ROWS, round(sqrt(patches * min(size) / max(size))))
+    long = max(short, round(patches / short))
+    return (short, long) if size[0] >= size[1] else (long, short)
+
+
+def _bicubic(outputs: int, inputs: int) -> Array:
+    """(outputs, inputs): resampling by the kernel that the model was trained with (a = -0.75)."""
+    centres = (np.arange(outputs)[:, None] + 0.5) * inputs / outputs - 0.5
+    taps = np.floor(centres).astype(int) + np.arange(-1, 3)
+    d = np.abs(centres - taps)
+    kernel = np.where(d <= 1, (1.25 * d - 2.25) * d * d + 1, -0.75 * (((d - 5) * d + 8) * d - 4))
+    matrix = np.zeros((outputs, inputs), np.float32)
+    np.add.at(matrix, (np.arange(outputs)[:, None], taps.clip(0, inputs - 1)), kernel)
+    return matrix

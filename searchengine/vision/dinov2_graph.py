@@ -1,0 +1,55 @@
+"""DINOv2 as an ONNX graph: pixels of any grid of patches in, tokens out."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from searchengine.arrays import Array
+from searchengine.vision.transformer import Affine, Graph, Layer
+
+HEAD_WIDTH = 64
+LAYERS = 12
+PIXEL_MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
+PIXEL_DEVIATION = 255 * np.array([0.229, 0.224, 0.225], np.float32)
+
+
+def build_graph(weights: Mapping[str, Array], quantized: bool, outputs: tuple[int, ...]) -> bytes:
+    """Gives the class token and then the patches' tokens, after each layer in `outputs`."""
+    width = len(weights["layernorm.bias"])
+    graph = Graph(width // HEAD_WIDTH, quantized)
+    embedding = _patch_embedding(weights)
+    pixels = graph.input("pixels", [1, "patches", embedding.weight.shape[1]])
+    positions = graph.input("positions", [1, "patches", width])
+    patches = graph.node("Add", graph.linear(pixels, embedding, exact=True), positions)
+    first = weights["embeddings.cls_token"] + weights["embeddings.position_embeddings"][:, :1]
+    tokens = graph.node("Concat", first, patches, axis=1)
+    results = []
+    for number in range(1, LAYERS + 1):
+        tokens = graph.layer(tokens, _layer(weights, f"encoder.layer.{number - 1}"))
+        if number in outputs:
+            results.append(graph.norm(tokens, Affine.named(weights, "layernorm")))
+    return graph.serialized(results)
+
+
+def _patch_embedding(weights: Mapping[str, Array]) -> Affine:
+    """The convolution as a linear map of a patch's raw pixels, with their normalisation in it."""
+    kernel, bias = Affine.named(weights, "embeddings.patch_embeddings.projection")
+    kernel = kernel.transpose(0, 2, 3, 1) / PIXEL_DEVIATION
+    return Affine(kernel.reshape(len(bias), -1), bias - (kernel * PIXEL_MEAN).sum(axis=(1, 2, 3)))
+
+
+def _layer(weights: Mapping[str, Array], prefix: str) -> Layer:
+    def part(name: str) -> Affine:
+        return Affine.named(weights, f"{prefix}.{name}")
+
+    attention_scale, mlp_scale = (weights[f"{prefix}.layer_scale{n}.lambda1"] for n in (1, 2))
+    return Layer(
+        attention_norm=part("norm1"),
+        query=part("attention.attention.query"),
+        key=part("attention.attention.key"),
+        value=part("attention.attention.value"),
+        attention_output=part("attention.output.dense").scaled(attention_scale),
+        mlp_norm=part("norm2"),
+        expand=part("mlp.fc1"),
+        contract=part("mlp.fc2").scaled(mlp_scale),
+    )

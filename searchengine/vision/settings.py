@@ -1,0 +1,39 @@
+"""How pictures are turned into regions and vectors."""
+
+import hashlib
+from dataclasses import dataclass
+from math import isqrt
+from typing import Literal
+
+PATCH_SIDE = 14
+REVISION = 1
+"""Raise it when the same settings would give other regions or vectors."""
+
+
+@dataclass(frozen=True)
+class VisionSettings:
+    encoder: Literal["dinov2-small", "dinov2-base"] | None = "dinov2-small"
+    """None is the papers' way: normalized cuts and the thesis's 30 features."""
+    patches: int = 117
+    """About how many patches the encoder sees: 9 by 13 of a 3:2 photo."""
+    regions: int = 8
+    """The most that a photo keeps, largest first."""
+    smallest_area: float = 0.0
+    """Regions under this share of the photo are dropped."""
+
+    @property
+    def version(self) -> str:
+        """Analyses are stored under this name, and reused only under the same one."""
+        digest = hashlib.sha256(f"{REVISION} {self!r}".encode()).hexdigest()
+        return f"{self.encoder or 'cuts'}-{digest[:8]}"
+
+    @property
+    def decode_side(self) -> int:
+        """The shorter side, in pixels, beyond which a decoded picture adds nothing."""
+        return PATCH_SIDE * (isqrt(self.patches) + 1) if self.encoder else 128
+
+
+DEFAULT = VisionSettings()
+ACCURATE = VisionSettings(encoder="dinov2-base", patches=216, regions=16)
+THESIS = VisionSettings(encoder=None, regions=8)
+ECCV2002 = VisionSettings(encoder=None, regions=10, smallest_area=0.02)

@@ -1,0 +1,122 @@
+"""Builds the ONNX graph of a transformer encoder from a publisher's weights.
+
+Vision and text transformers differ only in how tokens go in and vectors come out, so a model's
+own module spells out its two ends and leaves the layers between to `Graph.layer`. Values are
+named by strings, and tokens have the shape (batch, tokens, width).
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+from searchengine.arrays import Array
+
+RUNTIME_DOMAIN = "com.microsoft"
+"""ONNX Runtime's own fused operators."""
+
+LARGEST_WEIGHT = 63
+"""Seven bits: with eight, the 16-bit sums of processors without VNNI would saturate."""
+
+
+class Affine(NamedTuple):
+    """A linear map with a weight of (outputs, inputs), or a layer norm's scale and shift."""
+
+    weight: Array
+    bias: Array
+
+    @classmethod
+    def named(cls, weights: Mapping[str, Array], name: str) -> "Affine":
+        return cls(weights[f"{name}.weight"], weights[f"{name}.bias"])
+
+    def scaled(self, factors: Array) -> "Affine":
+        """The same map with each output multiplied by its factor."""
+        return Affine(self.weight * factors[:, None], self.bias * factors)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The weights of one pre-norm layer."""
+
+    attention_norm: Affine
+    query: Affine
+    key: Affine
+    value: Affine
+    attention_output: Affine
+    mlp_norm: Affine
+    expand: Affine
+    contract: Affine
+
+
+class Graph:
+    """Collects nodes in the order that they run. With `quantized`, linear maps run in int8."""
+
+    def __init__(self, heads: int, quantized: bool, epsilon: float = 1e-6) -> None:
+        self._heads = heads
+        self._quantized = quantized
+        self._epsilon = epsilon
+        self._inputs: list[Any] = []
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def input(self, name: str, shape: Sequence[int | str], dtype: type = np.float32) -> str:
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def node(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
+        """Adds any operator with one output. Arrays among its inputs become constants."""
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def linear(self, tokens: str, affine: Affine, exact: bool = False) -> str:
+        """With `exact`, it stays in float32 in a quantized graph too."""
+        matrix = np.ascontiguousarray(affine.weight.T)
+        if exact or not self._quantized:
+            return self.node("Add", self.node("MatMul", tokens, matrix), affine.bias)
+        steps = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / LARGEST_WEIGHT
+        whole = np.round(matrix / steps).astype(np.int8)
+        return self.node(
+            "DynamicQuantizeMatMul", tokens, whole, steps, "", affine.bias, domain=RUNTIME_DOMAIN
+        )
+
+    def norm(self, tokens: str, affine: Affine) -> str:
+        return self.node("LayerNormalization", tokens, *affine, epsilon=self._epsilon)
+
+    def attend(self, queries: str, keys: str, values: str) -> str:
+        return self.node(
+            "MultiHeadAttention",
+            queries,
+            keys,
+            values,
+            num_heads=self._heads,
+            domain=RUNTIME_DOMAIN,
+        )
+
+    def mlp(self, tokens: str, expand: Affine, contract: Affine, gelu: str = "Gelu") -> str:
+        """`gelu` is "Gelu", or "FastGelu" for the tanh approximation."""
+        hidden = self.node(gelu, self.linear(tokens, expand), domain=RUNTIME_DOMAIN)
+        return self.linear(hidden, contract)
+
+    def layer(self, tokens: str, layer: Layer, gelu: str = "Gelu") -> str:
+        normed = self.norm(tokens, layer.attention_norm)
+        parts = (self.linear(normed, part) for part in (layer.query, layer.key, layer.value))
+        tokens = self.node("Add", tokens, self.linear(self.attend(*parts), layer.attention_output))
+        normed = self.norm(tokens, layer.mlp_norm)
+        return self.node("Add", tokens, self.mlp(normed, layer.expand, layer.contract, gelu))
+
+    def serialized(self, outputs: Sequence[str]) -> bytes:
+        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        graph = helper.make_graph(self._nodes, "encoder", self._inputs, results, self._constants)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return bytes(model.SerializeToString())
+
+    def _constant(self, array: Array) -> str:
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
