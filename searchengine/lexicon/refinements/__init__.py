@@ -1,0 +1,1 @@
+"""The papers' ways of improving a lexicon. Each changes what one fit learns from."""
