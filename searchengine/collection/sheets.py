@@ -1,0 +1,143 @@
+"""Finds the header and the rows of a CSV, TSV or Excel file, as people save them."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from searchengine.collection.text import guess_encoding
+from searchengine.errors import SearchEngineError
+
+# A million photos with five captions each come to about 500 MB.
+MAX_TABLE_BYTES = 1 << 30
+_LINES_ABOVE_HEADER = 50
+_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
+_SAVE_AGAIN = "save it as CSV or as an .xlsx workbook."
+
+Record = tuple[int, list[str]]  # the line on which a row starts, and its cells
+# How many of a row's cells name a column that the reader wants; 0 if it cannot be the header.
+HeaderScore = Callable[[Sequence[str]], int]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: list[str]
+    records: Iterator[Record]  # below the header, without blank rows
+    delimiter: str  # empty in a workbook
+    layout: str  # how the file was understood, in words
+
+
+def open_sheet(
+    path: Path,
+    score: HeaderScore,
+    wanted: str,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Sheet:
+    """`wanted` ends the sentence "... needs" for a file that has no header."""
+    try:
+        if path.stat().st_size > MAX_TABLE_BYTES:
+            raise SearchEngineError(_too_large())
+        data = path.read_bytes()
+    except OSError as error:
+        raise SearchEngineError(f"it cannot be read: {error.strerror}.") from error
+    is_workbook = data.startswith(b"PK\x03\x04")
+    readings = _workbook_readings(data, sheet) if is_workbook else _text_readings(data, encoding)
+    best, best_score, widest = None, 0, list[str]()
+    for layout, delimiter, top, records in readings:
+        for position, (line, cells) in enumerate(top):
+            widest = max(widest, [cell for cell in cells if cell], key=len)
+            if score(cells) > best_score:
+                below = islice(records, position + 1, None)
+                where = f"{layout}, header on line {line}"
+                best, best_score = Sheet(cells, below, delimiter, where), score(cells)
+    if best:
+        return best
+    if not widest:
+        raise SearchEngineError("it is empty: save or export it again.")
+    found = ", ".join(cell[:30] for cell in widest[:12])
+    raise SearchEngineError(f"its columns seem to be [{found}], but it needs {wanted}.")
+
+
+# One way to read a file: its description, its delimiter, its first rows, and all of its rows.
+_Reading = tuple[str, str, list[Record], Iterator[Record]]
+
+
+def _text_readings(data: bytes, encoding: str | None) -> Iterator[_Reading]:
+    encoding = encoding or guess_encoding(data)
+    if not encoding:
+        raise SearchEngineError(f"it is not a text file: {_SAVE_AGAIN}")
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        raise SearchEngineError(
+            f"it cannot be read as {encoding}: name its encoding with --encoding."
+        ) from error
+    csv.field_size_limit(1 << 24)
+    for delimiter, name in _DELIMITERS.items():
+        top = list(islice(_records(text[: 1 << 20], delimiter, False), _LINES_ABOVE_HEADER))
+        yield f"{encoding}, {name} between columns", delimiter, top, _records(text, delimiter, True)
+
+
+def _records(text: str, delimiter: str, strict: bool) -> Iterator[Record]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise SearchEngineError(
+            f"line {line} has a quotation mark that does not enclose a whole cell: "
+            "close it or remove it."
+        ) from error
+
+
+def _workbook_readings(data: bytes, name: str | None) -> Iterator[_Reading]:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
+            if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_BYTES:
+                raise SearchEngineError(_too_large())
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
+        raise SearchEngineError(f"it is not an Excel workbook: {_SAVE_AGAIN}") from error
+    sheets = [s for s in book.worksheets if not name or s.title.casefold() == name.casefold()]
+    if not sheets:
+        raise SearchEngineError(f"it has no sheet {name}, only {', '.join(book.sheetnames)}.")
+    for sheet in sheets:
+        sheet.reset_dimensions()  # some programs record a wrong size, which would drop rows
+        top = list(islice(_sheet_records(sheet), _LINES_ABOVE_HEADER))
+        yield f"sheet {sheet.title}", "", top, _sheet_records(sheet)
+
+
+def _sheet_records(sheet: Any) -> Iterator[Record]:
+    try:
+        for line, row in enumerate(sheet.iter_rows(), 1):
+            if any(cells := [_shown(cell) for cell in row]):
+                yield line, cells
+    except (zipfile.BadZipFile, SyntaxError, ValueError) as error:
+        raise SearchEngineError(f"its sheet {sheet.title} is damaged: {_SAVE_AGAIN}") from error
+
+
+def _shown(cell: Any) -> str:
+    """A cell as the spreadsheet shows it, so that 1962.10 and 0042 keep their zeros."""
+    value = cell.value
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if digits := re.fullmatch(r"(0+)(?:\.(0+))?", cell.number_format):
+            return f"{value:0{len(digits[0])}.{len(digits[2] or '')}f}"
+        return f"{value:.15g}"
+    return "" if value is None else str(value).strip().removesuffix(" 00:00:00")
+
+
+def _too_large() -> str:
+    return f"it holds more than {MAX_TABLE_BYTES >> 30} GB: split it into several tables."

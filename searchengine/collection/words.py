@@ -1,0 +1,77 @@
+"""Keywords as people wrote them, and when two spellings are one word."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["thing", "person", "place", "date", "workflow"]
+
+# Exported predictions sit under this branch, and each carries the mark as well, because photo
+# programs flatten hierarchies. Neither is ever read as a keyword.
+PREDICTED_BRANCH = "Predicted by searchengine"
+PREDICTED_MARK = " (predicted)"
+
+# What the top of a hierarchy, or a table's column, says about the words under it.
+_HEADINGS: dict[Kind, str] = {
+    "person": "people person persons who names faces family friends pets personen personnes "
+    "personas persone pessoas personer mensen osoby lidé люди 人物",
+    "place": "places place locations location where geography countries country cities city "
+    "orte ort lieux lieu lugares lugar luoghi locais plaatsen platser steder miejsca místa "
+    "места 場所 地点",
+    "date": "when dates date years year datum jahre années fechas",
+    "workflow": "workflow status darktable collections albums projects clients jobs events "
+    "ereignisse événements eventos photographers copyright equipment cameras lenses rating",
+}
+_HEADING_KINDS = {name: kind for kind, names in _HEADINGS.items() for name in names.split()}
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    text: str
+    kind: Kind | None = None  # None: the source gave no hint
+    implied: bool = False  # an ancestor in a hierarchy, there so that a parent finds its children
+
+
+def tidy(text: str) -> str:
+    """The text composed, with single spaces and no control characters."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def word_key(text: str) -> str:
+    """Equal for spellings that differ only by case or Unicode form. Accents count."""
+    folded = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    # Folding the Turkish İ leaves its dot on top of the i's own.
+    return unicodedata.normalize("NFKC", folded.replace("i\u0307", "i").replace("’", "'"))
+
+
+def is_exported_prediction(text: str) -> bool:
+    key = word_key(text)
+    return key == PREDICTED_BRANCH.casefold() or key.endswith(PREDICTED_MARK)
+
+
+def path_keywords(path: Sequence[str], kind: Kind | None = None) -> list[Keyword]:
+    """The keywords of one path in a hierarchy, root first. A plain keyword is a path of one."""
+    names = [name for name in map(tidy, path) if name]
+    if any(map(is_exported_prediction, names)):
+        return []
+    keywords = []
+    for depth, name in enumerate(names, 1):
+        keywords.append(Keyword(name, kind, implied=depth < len(names)))
+        # Controlled vocabularies decorate their headings: "~WHO", "[Places]", "2 WHERE".
+        kind = kind or _HEADING_KINDS.get(word_key(name).strip("~[]_#*.- 0123456789"))
+    return keywords
+
+
+def merged(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
+    """Each word once, in its first spelling, with all that its repeats say of it."""
+    found: dict[str, Keyword] = {}
+    for keyword in keywords:
+        key = word_key(keyword.text)
+        if first := found.get(key):
+            kind = first.kind or keyword.kind
+            keyword = Keyword(first.text, kind, first.implied and keyword.implied)
+        found[key] = keyword
+    return tuple(found.values())
