@@ -16,3 +16,9 @@ def ranges(starts: Array, stops: Array) -> Array:
     offsets = np.cumsum(lengths) - lengths
     joined: Array = np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
     return joined
+
+
+def places_in_groups(groups: Array) -> Array:
+    """Each row's place among the rows with the same value, from 0. The values must not fall."""
+    places: Array = np.arange(len(groups)) - np.searchsorted(groups, groups)
+    return places

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from searchengine.arrays import Array, Columns
+from searchengine.arrays import Array, Columns, places_in_groups
 from searchengine.evaluation.counts import share
 from searchengine.evaluation.photo_measures import best_words
-from searchengine.evaluation.tables import places_in_groups, rows_where, stacked
+from searchengine.evaluation.tables import rows_where, stacked
 from searchengine.evaluation.trial import Trial, Vocabulary
 from searchengine.evaluation.word_measures import (
     average_precisions,

@@ -16,9 +16,3 @@ def stacked(pieces: Sequence[Mapping[str, Any]]) -> Columns:
 
 def rows_where(table: Columns, wanted: Array) -> Columns:
     return {name: values[wanted] for name, values in table.items()}
-
-
-def places_in_groups(groups: Array) -> Array:
-    """Each row's place among the rows with the same value, from 0. The values must not fall."""
-    places: Array = np.arange(len(groups)) - np.searchsorted(groups, groups)
-    return places

@@ -18,15 +18,16 @@ A photo of a horse on grass and a photo of grass are enough to tell which blob i
 [[0.583, 0.417], [0.203, 0.797]]
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 import duckdb
 import numpy as np
 from scipy.sparse import csr_array
 
-from searchengine.arrays import Array, Columns
+from searchengine.arrays import Array, Columns, places_in_groups
 from searchengine.resources import sql
 
 Start = Literal["cooccurrence", "uniform", "random"]
@@ -34,10 +35,6 @@ Start = Literal["cooccurrence", "uniform", "random"]
 _DUCKDB_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     # Threads add floats in a different order on each run, and a model should be repeatable.
     "threads": 1,
-    # Group by array index up to 4 million pairs or keywords; the default stops at 4,096.
-    "perfect_ht_threshold": 22,
-    # Each step reads every row, so narrowing and filtering the keys only costs time (10%).
-    "disabled_optimizers": "compressed_materialization,join_filter_pushdown",
     # The default spills into the working directory, which may be the user's photo folder.
     "temp_directory": "",
 }
@@ -76,7 +73,7 @@ class Bitext:
         return cls(
             shape=(int(all_blobs.max(initial=-1)) + 1, int(all_words.max(initial=-1)) + 1),
             blob_photos=blob_photos,
-            blob_positions=_positions(blob_photos),
+            blob_positions=places_in_groups(blob_photos),
             blobs=all_blobs,
             blob_weights=np.ones(len(all_blobs)),
             word_photos=np.repeat(np.arange(len(words)), [len(row) for row in words]),
@@ -114,6 +111,8 @@ def fit_table(
     keep: Collection[int] = (),
 ) -> Table:
     """Runs EM. `keep` names iterations whose counts are wanted too, 0 being the start."""
+    e_step = ["model2_links", "e_step"] if model == 2 else ["e_step"]
+    m_step = ["model2_m_step", "m_step"] if model == 2 else ["m_step"]
     log_likelihoods, informations, earlier_counts = [], [], {}
     with duckdb.connect(config=_DUCKDB_SETTINGS) as db:
         _load(db, bitext)
@@ -121,24 +120,27 @@ def fit_table(
         db.execute(sql("em/start"), {"start": start, "seed": seed, "words": bitext.shape[1]})
         if model == 2:
             db.execute(sql("em/model2_start"))
+        db.execute(sql("em/tuning"))
+        run = _step_runner(db)
 
         for iteration in range(iterations + 1):
             if iteration > 0:
-                _m_step(db, model)
-            _e_step(db, model)
+                run(*m_step)
+            run(*e_step)
             if iteration <= 1:
-                (word_entropy,) = _numbers(db, "em/word_entropy")
-            log_likelihood, conditional_entropy = _numbers(db, "em/measures")
+                (word_entropy,) = run("word_entropy")
+            log_likelihood, conditional_entropy = run("measures")
             log_likelihoods.append(log_likelihood)
             # A uniform table has none, but comes out below 0 as only some of its pairs are listed.
             informations.append(max(word_entropy - conditional_entropy, 0))
             if iteration in keep:
-                earlier_counts[iteration] = _matrix(db, "translation.count", bitext.shape)
+                earlier_counts[iteration] = _matrices(db, bitext.shape)["count"]
 
+        matrices = _matrices(db, bitext.shape)
         return Table(
-            cooccurrence=_matrix(db, "cooccurrence.count", bitext.shape),
-            translation=_matrix(db, "probability", bitext.shape),
-            counts=_matrix(db, "translation.count", bitext.shape),
+            cooccurrence=matrices["cooccurrence"],
+            translation=matrices["probability"],
+            counts=matrices["count"],
             log_likelihoods=np.array(log_likelihoods),
             mutual_informations=np.array(informations),
             earlier_counts=earlier_counts,
@@ -146,16 +148,18 @@ def fit_table(
         )
 
 
-def _e_step(db: duckdb.DuckDBPyConnection, model: int) -> None:
-    if model == 2:
-        db.execute(sql("em/model2_links"))
-    db.execute(sql("em/e_step"))
+def _step_runner(db: duckdb.DuckDBPyConnection) -> Callable[..., list[float]]:
+    """A function that runs one-statement files of `sql/em/` and gives the last one's row."""
+    # Parsing the files anew would be a tenth of each iteration on the ECCV tokens.
+    parsed = cache(lambda name: db.extract_statements(sql(f"em/{name}"))[0])
 
+    def run(*names: str) -> list[float]:
+        for name in names:
+            db.execute(parsed(name))
+        # A sum over an empty bitext is NULL.
+        return [value or 0.0 for value in db.fetchall()[0]]
 
-def _m_step(db: duckdb.DuckDBPyConnection, model: int) -> None:
-    if model == 2:
-        db.execute(sql("em/model2_m_step"))
-    db.execute(sql("em/m_step"))
+    return run
 
 
 def _load(db: duckdb.DuckDBPyConnection, bitext: Bitext) -> None:
@@ -164,7 +168,7 @@ def _load(db: duckdb.DuckDBPyConnection, bitext: Bitext) -> None:
 
     blobs = whole(photo=bitext.blob_photos, position=bitext.blob_positions, blob=bitext.blobs)
     words = whole(
-        photo=bitext.word_photos, position=_positions(bitext.word_photos), word=bitext.words
+        photo=bitext.word_photos, position=places_in_groups(bitext.word_photos), word=bitext.words
     )
     photo, position, word = bitext.fixed.T
     db.register("photo_blobs", blobs | {"weight": bitext.blob_weights.astype(np.float64)})
@@ -172,22 +176,11 @@ def _load(db: duckdb.DuckDBPyConnection, bitext: Bitext) -> None:
     db.register("fixed", whole(photo=photo, position=position, word=word))
 
 
-def _positions(photos: Array) -> Array:
-    """Each row's place among the rows of its photo."""
-    positions: Array = np.arange(len(photos)) - np.searchsorted(photos, photos)
-    return positions
-
-
-def _numbers(db: duckdb.DuckDBPyConnection, name: str) -> list[float]:
-    """The one row of a query. Sums over an empty bitext are 0."""
-    return [value or 0.0 for value in db.execute(sql(name)).fetchall()[0]]
-
-
 def _columns(db: duckdb.DuckDBPyConnection, query: str) -> Columns:
     return {name: np.asarray(values) for name, values in db.execute(query).fetchnumpy().items()}
 
 
-def _matrix(db: duckdb.DuckDBPyConnection, column: str, shape: tuple[int, int]) -> csr_array:
-    query = f"SELECT blob, word, {column} FROM translation JOIN cooccurrence USING (pair, blob)"
-    blobs, words, values = _columns(db, query).values()
-    return csr_array((values, (blobs, words)), shape=shape)
+def _matrices(db: duckdb.DuckDBPyConnection, shape: tuple[int, int]) -> dict[str, csr_array]:
+    columns = _columns(db, sql("em/result"))
+    pairs = columns.pop("blob"), columns.pop("word")
+    return {name: csr_array((values, pairs), shape=shape) for name, values in columns.items()}
