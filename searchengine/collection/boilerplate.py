@@ -6,8 +6,9 @@ _DEFAULT_CAPTION = re.compile(
     r"(\w+ ){0,3}digital (still )?camera( \w+)?|(sony )?dsc|samsung( csc| camera pictures)?"
     r"|default|untitled|no (caption|description)|image|picture|photo|screenshot|caption"
     r"|(exif_)?jpeg\w*|exif_\w+|mde|dav|cof|rpt|sdr|hdr|smart|ozedf|oznor\w*|nor|rhdr|bst|rbt|ptr"
-    r"|(created|processed|made|edited|optimi[sz]ed|compressed) (with|by|using) .*"
-    r"|creator: gd-jpeg.*|lead technologies.*|dcim[\\/].*|<.*>|\{.*\}"
+    r"|(created|processed|edited|optimi[sz]ed|compressed) (with|by|using)( \S+){1,6}"
+    r"|file written by .*"
+    r"|creator: gd-jpeg.*|lead technologies.*|dcim[\\/].*|<[^<>]*>|\{.*\}"
     r"|[a-z_]{0,6}[-_ ]?\d{3,}[\d_-]*|\S+\.(jpe?g|png|tiff?|heic)|[\W_]*",
     re.IGNORECASE,
 )

@@ -1,46 +1,63 @@
 """Turns captions into keywords: content words as lemmas, with names and compounds kept whole."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
+from statistics import mode
+from typing import NamedTuple
 
 from searchengine.collection.boilerplate import without_credits
 from searchengine.collection.kinds import Looks
 from searchengine.collection.wordlists import dictionary, function_words, language_code
-from searchengine.collection.words import Keyword, merged, tidy, word_key
+from searchengine.collection.words import Keyword, Kind, merged, tidy, word_key
 
 # A pair of words is a compound once it is this frequent, and this large a share of the uses of
-# both (Dice's coefficient). In Flickr8k that takes "tennis ball" and leaves "brown dog".
+# both (Dice's coefficient). In Flickr8k that takes "tennis ball" and leaves "dog runs".
 _COMPOUND_USES = 5
 _COMPOUND_SHARE = 0.2
+_LONGEST_NAME = 4
 
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963]"
 _TOKEN = re.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|\S")
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|nell|all|un)['’](?=[^\WA-Z]|[AEIOUÉ])|['’]s$|n['’]t$")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese, Chinese
-_SENTENCE_ENDS = frozenset('.!?:"“(')
 # Where the dictionary's choice is the wrong one for a picture.
 _ENGLISH_LEMMAS = {
     "leaves": "leaf", "glasses": "glasses", "sunglasses": "sunglasses", "shorts": "shorts",
-    "woods": "woods", "painting": "painting", "paintings": "painting", "sitting": "sit",
+    "woods": "woods", "painting": "painting", "paintings": "painting", "graffiti": "graffiti",
+    "playing": "play", "singing": "sing", "swinging": "swing", "sitting": "sit", "hanging": "hang",
+    "boxing": "boxing", "bowling": "bowling", "fencing": "fencing", "poles": "pole",
 }  # fmt: skip
 
-Phrase = list[Keyword]  # content words that stand next to each other
+# An adjective that goes with anything makes no compound, however frequent the pair.
+_ENGLISH_ADJECTIVES = frozenset(
+    "black white brown red blue green yellow orange pink purple grey gray tan dark young old "
+    "little small large big long tall".split()
+)
+
+
+class _Word(NamedTuple):
+    keyword: Keyword
+    written: str
+
+
+Phrase = list[_Word]  # content words that stand next to each other
 
 
 def caption_keywords(captions: Sequence[str], language: str = "en") -> list[tuple[Keyword, ...]]:
     """The keywords of each caption. A compound comes with its parts, so "ball" is learned too."""
     reader = _Reader(language)
-    sentences = [_tokens(without_credits(tidy(caption))) for caption in captions]
-    reader.learn_names(sentences)
-    phrases = [list(reader.phrases(tokens)) for tokens in sentences]
-    compounds = _compounds([phrase for caption in phrases for phrase in caption], reader)
-    return [
-        merged(word for phrase in caption for word in _with_compounds(phrase, compounds))
-        for caption in phrases
-    ]
+    distinct = {text: _tokens(without_credits(tidy(text))) for text in dict.fromkeys(captions)}
+    reader.learn_names(distinct.values())
+    phrases = {text: list(reader.phrases(tokens)) for text, tokens in distinct.items()}
+    compounds = _compounds([phrase for caption in phrases.values() for phrase in caption])
+    keywords = {
+        text: merged(word for phrase in caption for word in _with_compounds(phrase, compounds))
+        for text, caption in phrases.items()
+    }
+    return [keywords[text] for text in captions]
 
 
 def caption_terms(text: str, language: str = "en") -> list[str]:
@@ -73,78 +90,78 @@ def _lemma(word: str, language: str) -> str:
 
 class _Reader:
     def __init__(self, language: str) -> None:
-        self.language = language_code(language)
-        self._function_words = function_words(self.language)
-        self._looks = Looks(self.language)
-        self._kind = cache(self._looks.kind)
+        self._language = language_code(language)
+        self._function_words = function_words(self._language)
+        self._kind = cache(Looks(self._language).kind)
         self._word = cache(self._content_word)
         self._surnames: set[str] = set()
-        self.forms: dict[str, Counter[str]] = {}  # how each lemma was written
+        self._seen: set[str] = set()
 
-    def learn_names(self, sentences: Sequence[list[str]]) -> None:
+    def learn_names(self, captions: Collection[list[str]]) -> None:
         """After "Adam Smith" in any caption, "Smith" alone is a person too."""
-        for tokens in sentences:
-            for is_run, run in self._runs(tokens):
-                if is_run and len(run) > 1 and self._kind(" ".join(run)) == "person":
-                    self._surnames.add(run[-1])
+        self._seen.update(chain.from_iterable(captions))
+        for tokens in captions:
+            for word in chain.from_iterable(self.phrases(tokens)):
+                if word.keyword.kind == "person" and " " in word.written:
+                    self._surnames.add(word.written.rpartition(" ")[2])
 
     def phrases(self, tokens: list[str]) -> Iterator[Phrase]:
-        phrase: Phrase = []
-        starts_sentence = True
-        for is_run, run in self._runs(tokens):
-            words = self._capitalised(run, starts_sentence) if is_run else map(self._word, run)
-            for word in words:
-                if word and not word.kind:
-                    phrase.append(word)
-                    continue
-                yield from filter(None, (phrase, [word] if word else []))
-                phrase = []
-            starts_sentence = run[-1] in _SENTENCE_ENDS
-        yield phrase
+        """A name is a phrase of its own."""
+        words: list[_Word | None] = []
+        for is_capitalised, run in groupby(tokens, self._could_be_name):
+            words += self._capitalised(list(run)) if is_capitalised else map(self._word, run)
+        for is_content, group in groupby(words, lambda word: bool(word and not word.keyword.kind)):
+            found = list(filter(None, group))
+            yield from [found] if is_content else ([name] for name in found)
 
-    def _runs(self, tokens: list[str]) -> Iterator[tuple[bool, list[str]]]:
-        """The tokens in groups, with whether a group is of capitalised content words."""
+    def _could_be_name(self, token: str) -> bool:
+        return token[0].isupper() and token.lower() not in self._function_words
 
-        def could_be_name(token: str) -> bool:
-            return token[0].isupper() and token.lower() not in self._function_words
-
-        return ((is_run, list(run)) for is_run, run in groupby(tokens, could_be_name))
-
-    def _capitalised(self, run: list[str], starts_sentence: bool) -> Iterator[Keyword | None]:
+    def _capitalised(self, run: list[str]) -> Iterator[_Word | None]:
         """Takes the longest name at each place in the run, and other words one at a time."""
         at = 0
         while at < len(run):
-            for end in range(min(len(run), at + 4), at, -1):
+            for end in range(min(len(run), at + _LONGEST_NAME), at, -1):
                 text = " ".join(run[at:end])
-                kind = "person" if text in self._surnames else self._kind(text)
-                # "Bill" or "Frank" has its capital for another reason when it starts a sentence.
-                if kind not in ("thing", "workflow"):
-                    yield Keyword(text, kind)
+                if (kind := self._name_kind(text)) not in ("thing", "workflow"):
+                    yield _Word(Keyword(text, kind), text)
                     at = end
                     break
             else:
                 yield self._word(run[at])
                 at += 1
 
-    def _content_word(self, token: str) -> Keyword | None:
+    def _name_kind(self, text: str) -> Kind:
+        # A word that is also written without its capital may just be starting a sentence.
+        if " " not in text and text.lower() in self._seen:
+            return "thing"
+        return "person" if text in self._surnames else self._kind(text)
+
+    def _content_word(self, token: str) -> _Word | None:
         if len(token) < 2 or not token[0].isalpha() or any(map(str.isdigit, token)):
             return None
-        lemma = _lemma(token, self.language)
+        lemma = _lemma(token, self._language)
         if {word_key(token), word_key(lemma)} & self._function_words:
             return None
-        return Keyword(lemma)
+        return _Word(Keyword(lemma), token if self._language == "de" else token.lower())
 
 
-def _compounds(phrases: Sequence[Phrase], reader: _Reader) -> set[tuple[str, str]]:
-    words = Counter(word.text for phrase in phrases for word in phrase)
-    pairs = Counter((a.text, b.text) for phrase in phrases for a, b in pairwise(phrase))
+def _compounds(phrases: Sequence[Phrase]) -> dict[tuple[Keyword, Keyword], Keyword]:
+    """By the lemmas of their parts. The first part is spelled as usual: "swimming pool"."""
+    uses = Counter(word.keyword for phrase in phrases for word in phrase)
+    spellings: defaultdict[tuple[Keyword, Keyword], list[str]] = defaultdict(list)
+    for first, second in chain.from_iterable(map(pairwise, phrases)):
+        spellings[first.keyword, second.keyword].append(first.written)
     return {
-        (first, second)
-        for (first, second), uses in pairs.items()
-        if uses >= _COMPOUND_USES and 2 * uses >= _COMPOUND_SHARE * (words[first] + words[second])
+        (first, second): Keyword(f"{mode(written)} {second.text}")
+        for (first, second), written in spellings.items()
+        if len(written) >= max(_COMPOUND_USES, _COMPOUND_SHARE * (uses[first] + uses[second]) / 2)
+        and first.text not in _ENGLISH_ADJECTIVES
     }
 
 
-def _with_compounds(phrase: Phrase, compounds: set[tuple[str, str]]) -> list[Keyword]:
-    pairs = ((first.text, second.text) for first, second in pairwise(phrase))
-    return phrase + [Keyword(" ".join(pair)) for pair in pairs if pair in compounds]
+def _with_compounds(
+    phrase: Phrase, compounds: dict[tuple[Keyword, Keyword], Keyword]
+) -> list[Keyword]:
+    words = [word.keyword for word in phrase]
+    return words + [compounds[pair] for pair in pairwise(words) if pair in compounds]

@@ -84,11 +84,15 @@ class KeywordColumn:
             entries = [single or double for single, double in _QUOTED.findall(cell)]
         else:
             entries = [entry for line in cell.splitlines() for entry in line.split(self.separator)]
-        entries = [entry for entry in map(str.strip, entries) if not is_blank(entry)]
-        if self.kind:  # "people" may be a head count, and "location" a pair of coordinates
-            entries = [entry for entry in entries if any(map(str.isalpha, entry))]
-        paths = (entry.split(self.level_separator) for entry in entries)
-        return [keyword for path in paths for keyword in path_keywords(path, self.kind)]
+        return [keyword for entry in entries for keyword in _entry_keywords(self, entry)]
+
+
+@lru_cache(maxsize=1 << 16)  # a vocabulary is far smaller than its table
+def _entry_keywords(column: KeywordColumn, entry: str) -> list[Keyword]:
+    # "people" may be a head count, and "location" a pair of coordinates.
+    if is_blank(entry.strip()) or (column.kind and not any(map(str.isalpha, entry))):
+        return []
+    return path_keywords(entry.split(column.level_separator), column.kind)
 
 
 def _separator(heading: str, cells: Sequence[str], candidates: str) -> str:

@@ -5,7 +5,7 @@ import os
 import re
 import stat
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,17 +61,25 @@ def scan(root: bytes, exclude: Sequence[str] = (), leave_out: Sequence[bytes] = 
     return walk.found
 
 
+def photos_beside(path: bytes) -> Mapping[bytes, FoundFile]:
+    """The photos in the same folder as `path`, by name, with their sidecars but no stamps."""
+    folder = os.path.dirname(os.path.abspath(path))
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return {}
+    return {file.relative: file for file in _group(b"", dict.fromkeys(sorted(names), ""))}
+
+
 def find_file(path: bytes) -> FoundFile:
-    """One photo with its sidecars, relative to its own folder."""
+    """One photo with its sidecars, relative to its own folder, which is not listed."""
     folder, name = os.path.split(path)
     stem = name.rpartition(b".")[0]
-    try:
-        with os.scandir(folder or b".") as entries:
-            stamps = {e.name: "" for e in entries if e.name.lower().startswith(stem.lower())}
-    except OSError:
-        stamps = {}
-    found = (file for file in _group(b"", stamps) if file.relative == name)
-    return next(found, FoundFile(name, ""))
+    names = [name + b".xmp", name + b".XMP", stem + b".xmp", stem + b".XMP"]
+    names += [stem + b"." + case for raw in formats.RAW for case in (raw, raw.upper())]
+    present = [near for near in names if os.path.exists(os.path.join(folder, near))]
+    found = _group(b"", dict.fromkeys([name, *present], ""))
+    return next((file for file in found if file.relative == name), FoundFile(name, ""))
 
 
 def folder_keywords(relative: bytes) -> tuple[Keyword, ...]:
@@ -190,7 +198,9 @@ def _group(folder: bytes, stamps: dict[bytes, str]) -> list[FoundFile]:
         return [FoundFile(folder + name, stamps[name]) for name, _, _ in photos]
 
     def found(name: bytes, stem: bytes, companions: list[bytes]) -> FoundFile:
-        owners = [name.lower(), stem, *map(bytes.lower, companions)]
+        # Beside a RAW, x.xmp is the RAW's. A TIFF made from it may be turned another way.
+        is_derived = stem in raws and not companions and name not in raws[stem]
+        owners = [name.lower(), *([] if is_derived else [stem]), *map(bytes.lower, companions)]
         own = [sidecar for owner in owners for sidecar in sidecars.get(owner, ())]
         return FoundFile(
             folder + name,

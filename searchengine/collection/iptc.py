@@ -3,11 +3,10 @@
 import hashlib
 from collections import defaultdict
 
-from searchengine.collection.text import guess_encoding
+from searchengine.collection.text import decode_text
 
 KEYWORDS, DATE_CREATED, CAPTION = 25, 55, 120
 PLACES = (92, 90, 95, 101)  # sublocation, city, state, country
-_TEXT_FIELDS = (KEYWORDS, DATE_CREATED, CAPTION, *PLACES)
 _CHARACTER_SET, _UTF_8 = (1, 90), b"\x1b%G"
 
 
@@ -21,13 +20,15 @@ class Iptc:
         self.is_newer_than_xmp = bool(digest and any(digest)) and all(
             digest != hashed.digest() for hashed in hashes
         )
-        text = b"\n".join(value for field in _TEXT_FIELDS for value in self._fields[2, field])
-        is_utf_8 = not text or _UTF_8 in self._fields[_CHARACTER_SET]
-        self._encoding = "utf-8" if is_utf_8 else guess_encoding(text) or "utf-8"
 
     def values(self, *fields: int) -> list[str]:
-        # A field's length limit can fall in the middle of a character.
-        return [v.decode(self._encoding, "ignore") for f in fields for v in self._fields[2, f]]
+        # Decoded together, since the more text there is, the surer its encoding.
+        data = b"\0".join(value for field in fields for value in self._fields[2, field])
+        if _UTF_8 in self._fields[_CHARACTER_SET]:
+            text = data.decode(errors="ignore")  # a length limit can cut a character in two
+        else:
+            text = decode_text(data)[0]
+        return text.split("\0") if text else []
 
 
 def _datasets(block: bytes) -> defaultdict[tuple[int, int], list[bytes]]:

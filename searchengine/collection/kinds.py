@@ -8,6 +8,7 @@ every keyword. What the source said comes first, then lists of names, then the d
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from searchengine.collection.dates import MONTHS
 from searchengine.collection.wordlists import dictionary, language_code, plain, word_list
@@ -32,11 +33,12 @@ _WORKFLOW = re.compile(
     r"|(?:canon|nikon|sony|fujifilm|olympus|pentax|leica|iphone) .*\d.*|nikon|fujifilm"
     r"|who|what|where|when|how|places|locations|events|keywords|tags|subjects?|workflow|status"
 )
+_FORMAL_TITLES = frozenset("mr mrs ms dr prof aunt auntie uncle herr frau tante onkel mme".split())
 _TITLES = frozenset(
-    "mr mrs ms miss dr prof professor sir dame lady lord aunt auntie uncle cousin grandma grandpa "
-    "granny president senator governor mayor minister chancellor judge captain general rev pope "
-    "king queen prince princess herr frau tante onkel mme monsieur madame".split()
+    "miss professor sir dame lady lord cousin president senator governor mayor minister "
+    "chancellor judge captain general rev pope king queen prince princess".split()
 )
+_AFTER_NAME = re.compile(r" \(.*\)$|,? (?:jr|sr|ii|iii)\.?$|,? \d{4}-\d{0,4}$", re.IGNORECASE)
 _PARTICLES = frozenset(
     "van von de der den del della di da dos du la le ter bin al el y and &".split()
 )
@@ -49,7 +51,7 @@ _GEOGRAPHY = frozenset(
 # not stop a botanist's roses from being learned.
 _HINT_SHARE = 0.25
 # Below this share of known words, the vocabulary is in another language than the dictionary.
-_KNOWN_SHARE = 0.6
+_KNOWN_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -78,16 +80,15 @@ def _decide(word: WordUse, looks: "Looks") -> Kind:
 
 
 class Looks:
-    """Tells a word's kind from its spelling."""
+    """Tells a word's kind from its spelling, and from the vocabulary that it belongs to."""
 
     def __init__(self, language: str, vocabulary: Sequence[str] = ()) -> None:
         self._language = language_code(language)
         self._vocabulary = vocabulary
-        self._fits: bool | None = None
 
     def kind(self, text: str) -> Kind:
         key, listed = word_key(text), plain(text)
-        if _DATE.fullmatch(key):
+        if _DATE.fullmatch(key) and text != "march":
             return "date"
         if _WORKFLOW.fullmatch(key) or not any(map(str.isalpha, key)):
             return "workflow"
@@ -95,94 +96,103 @@ class Looks:
             return "thing"
         if text[0].isupper() and listed in word_list("places"):
             return "place"
-        if re.search(rf"\s{_YEAR}$|^{_YEAR}\s", key) and text != text.lower():
+        if re.search(rf"\s{_YEAR}$|^{_YEAR}\s", key):
             return "date"  # an occasion: "Wedding 2019"
         return self._name_kind(text) or "thing"
 
     def is_ordinary(self, text: str) -> bool:
         """Whether the dictionary has every word of it as something other than a name."""
         forms = dictionary(self._language)
-        # German gives every noun a capital, so there the dictionary cannot tell.
         return all(
             (word in forms and forms[word].islower())
-            or plain(word) in word_list("capitalised_things")
-            or (self._language == "de" and (word in forms or word.capitalize() in forms))
-            for word in re.findall(r"[^\W\d_]{2,}", text.lower())
+            or _is_in(word, "capitalised_things", "ambiguous_names")
+            # German gives every noun a capital, so there only the lists can tell a name.
+            or (self._language == "de" and self._is_known(word) and not _is_given(word))
+            for word in _spelled_words(text.lower())
         )
 
     def _name_kind(self, text: str) -> Kind | None:
-        text = re.sub(r"\s*\(.*\)$|,? (?:jr|sr|ii|iii)\.?$|,? \d{4}-\d{0,4}$", "", text, flags=re.I)
-        surname, comma, given = text.partition(", ")
-        words = (f"{given} {surname}" if comma else text).replace("_", " ").split()
-        if comma and plain(given) in word_list("places"):
+        surname, comma, given = _AFTER_NAME.sub("", text).partition(", ")
+        if comma and _is_in(given, "places"):
             return "place"
-        if not words or len(words) > 5 or any(map(str.isdigit, text)):
+        words = f"{given} {surname}".replace("_", " ").split()
+        if not words or len(words) > 5 or any(map(str.isdigit, "".join(words))):
             return None
         if len(words) == 1:
             return "person" if self._is_lone_name(words[0]) else None
-        keys = list(map(plain, words))
-        if all(word[0].isupper() for word in words) and _GEOGRAPHY.intersection(keys):
-            if not self._is_listed_full_name(words, keys) or keys[-1] in _GEOGRAPHY:
-                return None if self.is_ordinary(text) else "place"
-        if self._is_listed_full_name(words, keys) or self._is_unlisted_full_name(words, keys):
+        is_title_case = all(word[0].isupper() or word in _PARTICLES for word in words)
+        is_listed = self._is_listed_name(words)
+        if is_title_case and _GEOGRAPHY.intersection(map(plain, words)) and not is_listed:
+            return None if self.is_ordinary(text) else "place"
+        if is_listed:
             return "person"
-        return None
+        if words[1] == "the" and words[0][0].isupper():  # "Balu the bear"
+            return None if self.is_ordinary(words[0]) else "person"
+        if is_title_case and _is_in(words[-1], "places"):
+            return "place"
+        return "person" if is_title_case and self._is_unlisted_name(words) else None
 
     def _is_lone_name(self, word: str) -> bool:
-        if _is_given(plain(word)):
-            return True
-        if not word[0].isupper() or (word.isupper() and len(word) <= 4):  # SUV, not Sue
-            return plain(word) in word_list("capitalised_names") and word.isupper()
-        return plain(word) in word_list("capitalised_names") or (
-            not self.is_ordinary(word) and self._dictionary_fits()
+        if _is_given(word) or not word[0].isupper():
+            return _is_given(word)
+        is_acronym = word.isupper() and len(word) <= 4
+        return _is_in(word, "capitalised_names") or (
+            not is_acronym and not self.is_ordinary(word) and self._dictionary_fits
         )
 
-    def _is_listed_full_name(self, words: list[str], keys: list[str]) -> bool:
-        """A given name, initial or title, and then what could be a surname."""
-        first, last, capitalised = keys[0], keys[-1], words[-1][0].isupper()
+    def _is_listed_name(self, words: list[str]) -> bool:
+        """Whether it starts with a given name, an initial or a title, and goes on like a name."""
+        first, last = words[0], words[-1]
+        is_capitalised, is_pet = last[0].isupper(), words[1] == "the"
         if _is_given(first):
-            return capitalised or keys[1] == "the" or self._is_surname(words[-1], last)
-        if first in _TITLES or re.fullmatch(r"(?:\w\.)+", words[0]):
-            named = any(_is_given(key) or key in word_list("capitalised_names") for key in keys)
-            is_formal = first in ("mr", "mrs", "ms", "dr", "aunt", "auntie", "uncle")
-            return named or is_formal or (capitalised and self._is_surname(words[-1], last))
-        if first in word_list("capitalised_names") or first in word_list("ambiguous_names"):
-            is_pet = keys[1] == "the" and words[0][0].isupper()
-            return is_pet or last in word_list("surnames") or (capitalised and self._is_rare(last))
-        return capitalised and len(words) == 2 and _is_given(last)  # surname first, "Little Emma"
-
-    def _is_unlisted_full_name(self, words: list[str], keys: list[str]) -> bool:
-        """A capitalised word that no dictionary has, and then a surname or "the wolf"."""
-        if not words[0][0].isupper() or keys[0] in word_list("places"):
-            return False
-        if keys[1] == "the":
-            return not self.is_ordinary(words[0])
-        names = [
-            (word, key) for word, key in zip(words, keys, strict=True) if key not in _PARTICLES
-        ]
-        return (
-            len(names) > 1
-            and all(word[0].isupper() for word, _ in names)
-            and not self.is_ordinary(words[0])
-            and self._is_surname(*names[-1])
+            return is_capitalised or is_pet or self._is_surname(last)
+        if plain(first) in _FORMAL_TITLES:
+            return True
+        if plain(first) in _TITLES or re.fullmatch(r"(?:\w\.)+", first):
+            return _is_given(words[1]) or (is_capitalised and self._is_surname(last))
+        if _is_in(first, "capitalised_names") and is_capitalised and len(words) == 2:
+            return True
+        return _is_in(first, "capitalised_names", "ambiguous_names") and (
+            _is_in(last, "surnames") or _is_given(last) or (is_pet and first[0].isupper())
         )
 
-    def _is_surname(self, word: str, key: str) -> bool:
-        return key in word_list("surnames") or _is_given(key) or not self.is_ordinary(word)
+    def _is_unlisted_name(self, words: list[str]) -> bool:
+        """For words in title case. A phrase names a thing when its last word does."""
+        first, last = words[0], words[-1]
+        if _is_given(last) or not self.is_ordinary(last):
+            return True
+        if self.is_ordinary(first) or _is_in(first, "places"):
+            return False
+        # "Dall Sheep" is a thing in a collection that has "Sheep"; "Usain Bolt" is not.
+        is_unheard_of = len(words) == 2 and not self._is_known(first) and self._dictionary_fits
+        return word_key(last) not in self._keys and (_is_in(last, "surnames") or is_unheard_of)
 
-    def _is_rare(self, key: str) -> bool:
-        return _is_given(key) or not self.is_ordinary(key)
+    def _is_surname(self, word: str) -> bool:
+        return _is_in(word, "surnames") or _is_given(word) or not self.is_ordinary(word)
 
+    def _is_known(self, word: str) -> bool:
+        forms = dictionary(self._language)
+        return word.lower() in forms or word.capitalize() in forms
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return set(map(word_key, self._vocabulary))
+
+    @cached_property
     def _dictionary_fits(self) -> bool:
         """Whether a word's absence from the dictionary means anything."""
-        if self._fits is None:
-            forms = dictionary(self._language)
-            words = {w for text in self._vocabulary for w in re.findall(r"[^\W\d_]{3,}", text)}
-            words = {word for word in words if not _is_given(plain(word))}
-            known = sum(word.lower() in forms or word.capitalize() in forms for word in words)
-            self._fits = known >= _KNOWN_SHARE * len(words)
-        return self._fits
+        # Full names are unknown in any language, so only single words are asked.
+        words = [text for text in self._vocabulary if text.isalpha() and not _is_given(text)]
+        return sum(map(self._is_known, words)) >= _KNOWN_SHARE * len(words)
 
 
-def _is_given(key: str) -> bool:
-    return all(part in word_list("given_names") for part in key.split("-"))
+def _spelled_words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]{2,}", text)
+
+
+def _is_in(word: str, *lists: str) -> bool:
+    return any(plain(word) in word_list(name) for name in lists)
+
+
+def _is_given(word: str) -> bool:
+    return all(part in word_list("given_names") for part in plain(word).split("-"))

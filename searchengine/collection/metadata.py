@@ -17,7 +17,7 @@ from searchengine.collection.boilerplate import is_boilerplate
 from searchengine.collection.dates import parse_date
 from searchengine.collection.iptc import Iptc
 from searchengine.collection.opening import valid_orientation
-from searchengine.collection.text import guess_encoding
+from searchengine.collection.text import decode_text
 from searchengine.collection.words import Keyword, merged, path_keywords, tidy
 from searchengine.collection.xmp import Xmp
 
@@ -127,8 +127,7 @@ def _exif_text(value: object) -> str:
     """EXIF text is meant to be ASCII. Pillow reads whatever is there as Latin-1."""
     if isinstance(value, str) and (value.isascii() or max(value) > "\xff"):
         return value.partition("\0")[0]
-    data = _as_bytes(value).partition(b"\0")[0]
-    return data.decode(guess_encoding(data) or "utf-8", "replace") if data else ""
+    return decode_text(_as_bytes(value).partition(b"\0")[0])[0]
 
 
 def _windows_text(tags: dict[int, Any], tag: int) -> str:

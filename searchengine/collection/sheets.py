@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from searchengine.collection.text import guess_encoding
+from searchengine.collection.text import decode_text
 from searchengine.errors import SearchEngineError
 
 # A million photos with five captions each come to about 500 MB.
@@ -30,6 +30,7 @@ class Sheet:
     header: list[str]
     records: Iterator[Record]  # below the header, without blank rows
     delimiter: str  # empty in a workbook
+    encoding: str
     layout: str  # how the file was understood, in words
 
 
@@ -50,13 +51,14 @@ def open_sheet(
     is_workbook = data.startswith(b"PK\x03\x04")
     readings = _workbook_readings(data, sheet) if is_workbook else _text_readings(data, encoding)
     best, best_score, widest = None, 0, list[str]()
-    for layout, delimiter, top, records in readings:
-        for position, (line, cells) in enumerate(top):
+    for reading in readings:
+        for position, (line, cells) in enumerate(reading.top):
             widest = max(widest, [cell for cell in cells if cell], key=len)
             if score(cells) > best_score:
-                below = islice(records, position + 1, None)
-                where = f"{layout}, header on line {line}"
-                best, best_score = Sheet(cells, below, delimiter, where), score(cells)
+                below = islice(reading.records, position + 1, None)
+                layout = f"{reading.description}, header on line {line}"
+                best = Sheet(cells, below, reading.delimiter, reading.encoding, layout)
+                best_score = score(cells)
     if best:
         return best
     if not widest:
@@ -65,24 +67,30 @@ def open_sheet(
     raise SearchEngineError(f"its columns seem to be [{found}], but it needs {wanted}.")
 
 
-# One way to read a file: its description, its delimiter, its first rows, and all of its rows.
-_Reading = tuple[str, str, list[Record], Iterator[Record]]
+class _Reading(NamedTuple):
+    """One way to read a file: with one of the delimiters, or from one of its sheets."""
+
+    description: str
+    top: list[Record]
+    records: Iterator[Record]
+    delimiter: str = ""
+    encoding: str = "utf-8"
 
 
 def _text_readings(data: bytes, encoding: str | None) -> Iterator[_Reading]:
-    encoding = encoding or guess_encoding(data)
-    if not encoding:
-        raise SearchEngineError(f"it is not a text file: {_SAVE_AGAIN}")
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        text, encoding = (data.decode(encoding), encoding) if encoding else decode_text(data)
     except (LookupError, UnicodeError) as error:
-        raise SearchEngineError(
-            f"it cannot be read as {encoding}: name its encoding with --encoding."
-        ) from error
+        raise SearchEngineError(f"it is not in {encoding}: give another --encoding.") from error
+    if text.count("\0", 0, 20) > 1 or text.startswith("%PDF"):
+        raise SearchEngineError(f"it is not text in {encoding}: give --encoding, or {_SAVE_AGAIN}")
+    text = text.removeprefix("\ufeff")
     csv.field_size_limit(1 << 24)
     for delimiter, name in _DELIMITERS.items():
         top = list(islice(_records(text[: 1 << 20], delimiter, False), _LINES_ABOVE_HEADER))
-        yield f"{encoding}, {name} between columns", delimiter, top, _records(text, delimiter, True)
+        yield _Reading(
+            f"{name} between columns", top, _records(text, delimiter, True), delimiter, encoding
+        )
 
 
 def _records(text: str, delimiter: str, strict: bool) -> Iterator[Record]:
@@ -117,7 +125,7 @@ def _workbook_readings(data: bytes, name: str | None) -> Iterator[_Reading]:
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs record a wrong size, which would drop rows
         top = list(islice(_sheet_records(sheet), _LINES_ABOVE_HEADER))
-        yield f"sheet {sheet.title}", "", top, _sheet_records(sheet)
+        yield _Reading(f"sheet {sheet.title}", top, _sheet_records(sheet))
 
 
 def _sheet_records(sheet: Any) -> Iterator[Record]:

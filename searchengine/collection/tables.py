@@ -16,6 +16,7 @@ from searchengine.collection.sheets import Record, Sheet, open_sheet
 from searchengine.collection.spreadsheet_text import unguarded
 from searchengine.collection.words import Keyword, Kind, merged, tidy
 from searchengine.errors import SearchEngineError
+from searchengine.progress import Progress
 
 # In a table that this program exported, the values of `source` that no person stands behind.
 _PREDICTED_SOURCES = ("predict", "model", "propos", "text")
@@ -45,9 +46,17 @@ class Row(NamedTuple):
     taken_at: datetime | None = None
 
 
-def read_table(path: Path, options: TableOptions | None = None) -> list[Row]:
+def read_table(
+    path: Path, options: TableOptions | None = None, progress: Progress | None = None
+) -> list[Row]:
     with naming_the_table(path):
-        return _Table(path, options or TableOptions()).rows()
+        table = _Table(path, options or TableOptions())
+        if progress and (sample := table.guessed_text()):
+            progress.say(
+                f'{path.name} was read as {table.sheet.encoding}. If "{sample}" looks wrong, '
+                "save it as UTF-8 or name its encoding with --encoding."
+            )
+        return table.rows()
 
 
 def describe_table(path: Path, options: TableOptions | None = None) -> list[str]:
@@ -164,7 +173,14 @@ class _Table:
             holds = {"person": "people", "place": "places"}.get(splitter.kind or "", "keywords")
             roles[at] = f"{holds}, separated by {splitter.separator!r}"
         uses = [f"{name}: {roles.get(at, 'not used')}" for at, name in enumerate(header) if name]
-        return [f"{self.sheet.layout}, {len(self.records):,} rows", *uses]
+        return [f"{len(self.records):,} rows in {self.sheet.encoding}, {self.sheet.layout}", *uses]
+
+    def guessed_text(self) -> str | None:
+        """Some text that depends on an encoding which could only be guessed."""
+        if self.options.encoding or self.sheet.encoding.startswith("utf"):
+            return None
+        words = (word for _, cells in self.records for cell in cells for word in cell.split(";"))
+        return next((word.strip()[:60] for word in words if not word.isascii()), None)
 
     def _column(self, at: int | None) -> list[str]:
         return ["" if at is None else cells[at] for _, cells in self.records]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from searchengine.collection.words import word_key
@@ -30,6 +30,7 @@ def language_code(language: str) -> str:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def plain(text: str) -> str:
     """As the lists spell it: lower case, no accents or full stops, hyphens between words."""
     letters = unicodedata.normalize("NFD", word_key(text))

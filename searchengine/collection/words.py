@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 Kind = Literal["thing", "person", "place", "date", "workflow"]
@@ -25,7 +26,9 @@ _HEADINGS: dict[Kind, str] = {
     "ereignisse événements eventos photographers copyright equipment cameras lenses rating",
 }
 _HEADING_KINDS = {name: kind for kind, names in _HEADINGS.items() for name in names.split()}
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +40,11 @@ class Keyword:
 
 def tidy(text: str) -> str:
     """The text composed, with single spaces and no control characters."""
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    visible = text if text.isprintable() else _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
+@lru_cache(maxsize=1 << 16)
 def word_key(text: str) -> str:
     """Equal for spellings that differ only by case or Unicode form. Accents count."""
     folded = unicodedata.normalize("NFKC", tidy(text)).casefold()

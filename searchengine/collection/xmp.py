@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from searchengine.collection.text import guess_encoding
+from searchengine.collection.text import decode_text
 from searchengine.collection.words import Keyword, merged, path_keywords
 
 NAMESPACES = {
@@ -43,7 +43,7 @@ def parse_packet(packet: bytes, *, salvage: bool) -> etree._ElementTree:
     """Raises `ValueError` for what is not XMP. `salvage` keeps what it can of damaged XML."""
     if len(packet) > MAX_PACKET_BYTES:
         raise ValueError(f"it is larger than {MAX_PACKET_BYTES >> 20} MB")
-    text = packet.decode(guess_encoding(packet.rstrip(b"\0")) or "utf-8", "replace")
+    text = decode_text(packet)[0]
     parser = etree.XMLParser(encoding="utf-8", recover=salvage, resolve_entities=False)
     try:
         root = etree.fromstring(text.strip("\0\ufeff \r\n\t").encode(), parser)
