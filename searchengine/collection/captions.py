@@ -111,8 +111,8 @@ class _Reader:
         for is_capitalised, run in groupby(tokens, self._could_be_name):
             words += self._capitalised(list(run)) if is_capitalised else map(self._word, run)
         for is_content, group in groupby(words, lambda word: bool(word and not word.keyword.kind)):
-            found = list(filter(None, group))
-            yield from [found] if is_content else ([name] for name in found)
+            found = [word for word in group if word]
+            yield from [found] if is_content else [[name] for name in found]
 
     def _could_be_name(self, token: str) -> bool:
         return token[0].isupper() and token.lower() not in self._function_words

@@ -38,7 +38,7 @@ def parse_date(text: str, order: DateOrder = "dmy") -> datetime | None:
     # "1962-00-00" and "1962-63" still give their year.
     for parts in ((month, day, *clock), (month, day), (month, 1), (1, 1)):
         try:
-            return datetime(year, *parts)  # type: ignore[arg-type]
+            return datetime(year, *parts)
         except ValueError:
             continue
     return None

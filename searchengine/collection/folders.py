@@ -61,11 +61,10 @@ def scan(root: bytes, exclude: Sequence[str] = (), leave_out: Sequence[bytes] = 
     return walk.found
 
 
-def photos_beside(path: bytes) -> Mapping[bytes, FoundFile]:
-    """The photos in the same folder as `path`, by name, with their sidecars but no stamps."""
-    folder = os.path.dirname(os.path.abspath(path))
+def photos_in(folder: bytes) -> Mapping[bytes, FoundFile]:
+    """The photos directly in a folder, by name, with their sidecars but no stamps."""
     try:
-        names = os.listdir(folder)
+        names = [name for name in os.listdir(folder) if not name.startswith(b".")]
     except OSError:
         return {}
     return {file.relative: file for file in _group(b"", dict.fromkeys(sorted(names), ""))}

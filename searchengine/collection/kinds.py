@@ -16,11 +16,12 @@ from searchengine.collection.words import Kind, word_key
 
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
 _YEAR = r"(?:1[5-9]|20)\d\d"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(
     rf"(?:(?:c\.?|ca\.?|circa|early|mid|late|spring|summer|autumn|fall|winter)[ -]?)?{_YEAR}"
     r"(?:'?s|年.*|\d{4}|(?:[-–/.: ]\d{1,4}){1,5})?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|'?\d0'?s"
-    rf"|(?:\d\d?(?:st|nd|rd|th)? |{_YEAR} )?(?:{_MONTH})\.?,?(?: \d{{1,4}}(?:st|nd|rd|th)?,?){{1,2}}"
-    rf"|(?:\d\d?(?:st|nd|rd|th)? |{_YEAR} )?(?:{'|'.join(MONTHS)})|\d\d?(?:st|nd|rd|th) century"
+    rf"|(?:{_DAY} |{_YEAR} )?(?:(?:{_MONTH})\.?,?(?: (?:{_YEAR}|{_DAY}),?){{1,2}}"
+    rf"|{'|'.join(MONTHS)})|{_DAY} century"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 )
 _WORKFLOW = re.compile(
@@ -28,9 +29,10 @@ _WORKFLOW = re.compile(
     r"|published|tagged|reviewed|flagged)|favou?rites?|faves?|picks?|selects?|rejects?|rejected"
     r"|keepers?|best(?: of.*)?|final|draft|done|approved|portfolio|private|public|exported|imported"
     r"|uploaded|printed|scanned|retouched|duplicates?|backup|misc|miscellaneous|other|test|unknown"
-    r"|\d ?stars?|\*+|★+|raw|jpe?g|tiff?|dng|flickr|instagram|facebook|lightroom|photoshop|darktable"
-    r"|digikam|geotagged|[\w-]+:[\w-]+=.*|geo:.*|©.*|copyright.*|[_@!~\[].*|\d+ ?mm|f/[\d.]+|iso ?\d+"
-    r"|(?:canon|nikon|sony|fujifilm|olympus|pentax|leica|iphone) .*\d.*|nikon|fujifilm"
+    r"|\d ?stars?|\*+|★+|raw|jpe?g|tiff?|dng|flickr|instagram|facebook|lightroom|photoshop"
+    r"|darktable|digikam|geotagged|[\w-]+:[\w-]+=.*|geo:.*|©.*|copyright.*|[_@!~\[].*"
+    r"|\d+ ?mm|f/[\d.]+|iso ?\d+|nikon|fujifilm"
+    r"|(?:canon|nikon|sony|fujifilm|olympus|pentax|leica|iphone) .*\d.*"
     r"|who|what|where|when|how|places|locations|events|keywords|tags|subjects?|workflow|status"
 )
 _FORMAL_TITLES = frozenset("mr mrs ms dr prof aunt auntie uncle herr frau tante onkel mme".split())

@@ -18,7 +18,13 @@ from searchengine.collection.dates import parse_date
 from searchengine.collection.iptc import Iptc
 from searchengine.collection.opening import valid_orientation
 from searchengine.collection.text import decode_text
-from searchengine.collection.words import Keyword, merged, path_keywords, tidy
+from searchengine.collection.words import (
+    Keyword,
+    is_exported_prediction,
+    merged,
+    path_keywords,
+    tidy,
+)
 from searchengine.collection.xmp import Xmp
 
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
@@ -102,7 +108,7 @@ def _keyword_paths(xmp: Xmp, iptc: Iptc, tags: dict[int, Any]) -> tuple[tuple[st
     words = [word for entry in flat if entry not in repeated for word in entry.split(";")]
     paths += [word.split("|") for word in words]
     tidied = (tuple(filter(None, map(tidy, path))) for path in paths)
-    return tuple(dict.fromkeys(filter(None, tidied)))
+    return tuple(p for p in dict.fromkeys(tidied) if p and not any(map(is_exported_prediction, p)))
 
 
 def _camera(xmp: Xmp, tags: dict[int, Any]) -> str | None:

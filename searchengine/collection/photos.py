@@ -33,8 +33,7 @@ def inspect(root: bytes, found: FoundFile) -> PhotoFacts:
         embedded = embedded_metadata(photo.image, photo.exif)
         key = picture_key(photo.image, photo.data)
     sidecars, problems = _read_sidecars(root, found)
-    companions = [companion_metadata(os.path.join(root, raw)) for raw in found.companions]
-    sources = [*sidecars.values(), embedded, *companions]
+    sources = [*sidecars.values(), embedded, *_read_companions(root, found)]
     orientation = _sidecar_orientation(found, sidecars) or photo.orientation
     width, height = turned(photo.stored_size, orientation)
     return PhotoFacts(
@@ -56,7 +55,19 @@ def inspect_file(path: str | bytes | os.PathLike[str]) -> PhotoFacts:
     return inspect(os.path.dirname(name), find_file(name))
 
 
-def companion_metadata(path: bytes) -> Metadata:
+def keyword_paths(root: bytes, found: FoundFile) -> list[tuple[str, ...]]:
+    """The photo's keywords with their hierarchies, to carry into a new sidecar."""
+    with open_photo(os.path.join(root, found.relative)) as photo:
+        embedded = embedded_metadata(photo.image, photo.exif)
+    sources = [*_read_sidecars(root, found)[0].values(), embedded, *_read_companions(root, found)]
+    return [path for source in sources for path in source.paths]
+
+
+def _read_companions(root: bytes, found: FoundFile) -> list[Metadata]:
+    return [_raw_tags(os.path.join(root, raw)) for raw in found.companions]
+
+
+def _raw_tags(path: bytes) -> Metadata:
     """The tags inside the RAW of a pair, which need no decoder."""
     # A damaged RAW, in whatever way Pillow reports it, must not cost its JPEG.
     with suppress(Exception), warnings.catch_warnings(action="ignore"), open(path, "rb") as file:

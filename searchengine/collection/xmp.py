@@ -24,6 +24,7 @@ NAMESPACES = {
     "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
     "Iptc4xmpCore": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
     "Iptc4xmpExt": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
+    "searchengine": "urn:searchengine:export:1/",
 }
 # Face regions and edit histories make the largest packets, of a few megabytes.
 MAX_PACKET_BYTES = 64 << 20
