@@ -10,7 +10,6 @@ The graphs here are small, so a dense eigensolver is far quicker than an iterati
 import heapq
 
 import numpy as np
-from scipy.linalg import eigh
 
 from searchengine.arrays import Array
 
@@ -46,8 +45,8 @@ def _cheapest_cut(affinity: Array) -> tuple[float, Array]:
     # is in pieces and the two would tie.
     first = np.sqrt(degrees / degrees.sum())
     deflated = affinity * np.outer(scale, scale) - 2 * np.outer(first, first)
-    last = len(affinity) - 1
-    _, vectors = eigh(deflated, subset_by_index=(last, last), check_finite=False)
+    # Asked for the last eigenvector alone, LAPACK can return none when eigenvalues tie.
+    _, vectors = np.linalg.eigh(deflated)
     order = np.argsort(vectors[:, -1] * scale, kind="stable")
 
     ordered = affinity[np.ix_(order, order)]

@@ -108,11 +108,14 @@ class _Reader:
     def phrases(self, tokens: list[str]) -> Iterator[Phrase]:
         """A name is a phrase of its own."""
         words: list[_Word | None] = []
-        for is_capitalised, run in groupby(tokens, self._could_be_name):
-            words += self._capitalised(list(run)) if is_capitalised else map(self._word, run)
-        for is_content, group in groupby(words, lambda word: bool(word and not word.keyword.kind)):
-            found = [word for word in group if word]
-            yield from [found] if is_content else [[name] for name in found]
+        for is_capitalised, group in groupby(tokens, self._could_be_name):
+            run = list(group)
+            words += self._capitalised(run) if is_capitalised else map(self._word, run)
+        for is_content, alike in groupby(words, lambda word: bool(word and not word.keyword.kind)):
+            if is_content:
+                yield list(filter(None, alike))
+            else:
+                yield from ([name] for name in alike if name)
 
     def _could_be_name(self, token: str) -> bool:
         return token[0].isupper() and token.lower() not in self._function_words

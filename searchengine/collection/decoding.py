@@ -6,9 +6,9 @@ from typing import BinaryIO
 
 from PIL import Image
 
+from searchengine.collection import jpeg
 from searchengine.collection.colour import to_eight_bits, to_srgb
-from searchengine.collection.fingerprints import END_OF_JPEG
-from searchengine.collection.opening import OpenPhoto, open_photo
+from searchengine.collection.opening import OpenPhoto, can_stream, open_photo
 from searchengine.errors import UnreadablePhotoError
 
 MAX_DECODED_PIXELS = 64_000_000
@@ -37,7 +37,7 @@ def decode(
     with open_photo(source) as photo:
         profile = photo.image.info.get("icc_profile")
         is_large = math.prod(photo.stored_size) > STREAM_ABOVE_PIXELS
-        if is_large and photo.image.format in ("PNG", "TIFF"):
+        if is_large and can_stream(photo.image):
             image, applied = _streamed(source, photo, short_side), 1
         else:
             image, applied = _loaded(photo, short_side), photo.applied
@@ -59,12 +59,16 @@ def _shrink_factor(size: tuple[int, int], short_side: int) -> int:
 
 
 def _loaded(photo: OpenPhoto, short_side: int) -> Image.Image:
+    image = photo.image
+    is_skimmed = image.info.get("progressive") and _shrink_factor(image.size, short_side) >= 8
+    if is_skimmed and (coarse := jpeg.coarse_scans(photo.data, len(image.getbands()))):
+        image = Image.open(io.BytesIO(coarse))
     try:
-        return _load(photo.image, short_side)
+        return _load(image, short_side)
     except OSError:
-        if photo.image.format not in ("JPEG", "MPO") or photo.data[-2:] == END_OF_JPEG:
+        if image.format not in ("JPEG", "MPO") or photo.data[-2:] == jpeg.END_MARKER:
             raise
-    image = _load(Image.open(io.BytesIO(photo.data[:] + END_OF_JPEG)), short_side)
+    image = _load(Image.open(io.BytesIO(photo.data[:] + jpeg.END_MARKER)), short_side)
     # libjpeg paints mid-grey the blocks that the file never reached.
     corner = image.getpixel((image.width - 1, image.height - 1))
     if set(corner if isinstance(corner, tuple) else [corner]) <= {127, 128}:

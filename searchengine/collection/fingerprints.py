@@ -12,17 +12,18 @@ from mmap import mmap
 
 from PIL import Image, TiffImagePlugin
 
+from searchengine.collection import jpeg
+
 Data = bytes | mmap
 Span = tuple[int, int]  # start, end
 
-END_OF_JPEG = b"\xff\xd9"
 _BLOCK = 1 << 20
 
 
 def picture_key(image: Image.Image, data: Data) -> str:
     """The key of an opened image, whose file holds `data`."""
     if image.format == "GIF":  # small, lossless, and its metadata lies between its frames
-        return key_of(image.convert("RGBA").tobytes())
+        data = repr(image.size).encode() + image.convert("RGBA").tobytes()
     digest = hashlib.sha256()
     for start, end in list(_picture_spans(image, data)) or [(0, len(data))]:
         end = min(end, len(data))
@@ -31,13 +32,9 @@ def picture_key(image: Image.Image, data: Data) -> str:
     return digest.hexdigest()[:32]
 
 
-def key_of(pixels: bytes) -> str:
-    return hashlib.sha256(pixels).hexdigest()[:32]
-
-
 def _picture_spans(image: Image.Image, data: Data) -> Iterator[Span]:
     if image.format in ("JPEG", "MPO"):
-        yield from _jpeg_spans(data)
+        yield from jpeg.picture_spans(data)
     elif image.format == "PNG":
         wanted = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
         yield from (span for name, span in png_chunks(data) if name in wanted)
@@ -47,24 +44,6 @@ def _picture_spans(image: Image.Image, data: Data) -> Iterator[Span]:
         yield from _heif_spans(data)
     elif isinstance(image, TiffImagePlugin.TiffImageFile):
         yield from _tiff_spans(image.tag_v2)
-
-
-def _jpeg_spans(data: Data) -> Iterator[Span]:
-    """The tables and scans: no APP or comment segment, and nothing from the end marker on."""
-    at = 2
-    while (at := data.find(b"\xff", at)) >= 0:
-        marker = data[at + 1]
-        if marker == 0xDA:
-            end = data.find(END_OF_JPEG, at)
-            yield at, end if end >= 0 else len(data)
-            return
-        if marker in (0x00, 0xFF) or 0xD0 <= marker <= 0xD9:  # padding, or has no length
-            at += 1
-            continue
-        end = at + 2 + int.from_bytes(data[at + 2 : at + 4])
-        if marker < 0xE0:
-            yield at, end
-        at = end
 
 
 def png_chunks(data: Data) -> Iterator[tuple[bytes, Span]]:

@@ -5,7 +5,7 @@ import os
 import re
 import stat
 from collections import defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -74,9 +74,13 @@ def find_file(path: bytes) -> FoundFile:
     """One photo with its sidecars, relative to its own folder, which is not listed."""
     folder, name = os.path.split(path)
     stem = name.rpartition(b".")[0]
-    names = [name + b".xmp", name + b".XMP", stem + b".xmp", stem + b".XMP"]
-    names += [stem + b"." + case for raw in formats.RAW for case in (raw, raw.upper())]
-    present = [near for near in names if os.path.exists(os.path.join(folder, near))]
+
+    def existing(stems: list[bytes], suffixes: Iterable[bytes]) -> list[bytes]:
+        names = [b"%b.%b" % (s, case) for s in stems for e in suffixes for case in (e, e.upper())]
+        return [near for near in names if os.path.exists(os.path.join(folder, near))]
+
+    raws = existing([stem], sorted(formats.RAW))
+    present = raws + existing([name, stem, *raws], [b"xmp"])
     found = _group(b"", dict.fromkeys([name, *present], ""))
     return next((file for file in found if file.relative == name), FoundFile(name, ""))
 

@@ -7,6 +7,7 @@ another computer. A row that could mean several photos is given to none of them.
 
 import os
 import posixpath
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -38,7 +39,7 @@ def match_rows(
     matching = Matching()
     for row in rows:
         candidates = found[row.file].files
-        if len(candidates) == 1:
+        if len(candidates) == 1 and not found[row.file].is_contested:
             matching.matched.append((candidates[0], row))
         else:
             (matching.ambiguous if candidates else matching.unmatched).append(row)
@@ -48,7 +49,11 @@ def match_rows(
 @dataclass
 class _Found:
     files: list[int]
-    moved_from: Parts | None = None  # the row's folder, where it is not the file's
+    # For a row whose path agrees with the file's only at the end: the folders in which it
+    # differs, and the number of parts that agree.
+    moved_from: Parts | None = None
+    shared: int = sys.maxsize
+    is_contested: bool = False  # rows for other folders fit the file as well
 
 
 def _settle_rival_claims(found: dict[str, _Found]) -> None:
@@ -58,11 +63,11 @@ def _settle_rival_claims(found: dict[str, _Found]) -> None:
         if len(claim.files) == 1:
             claims[claim.files[0]].append(claim)
     for rivals in claims.values():
-        folders = {claim.moved_from for claim in rivals}
-        if len(folders) > 1:
-            for claim in rivals:
-                if claim.moved_from is not None:
-                    claim.files = [] if None in folders else claim.files * 2
+        most = max(claim.shared for claim in rivals)
+        is_tie = len({claim.moved_from for claim in rivals if claim.shared == most}) > 1
+        for claim in rivals:
+            claim.files = claim.files if claim.shared == most else []
+            claim.is_contested = is_tie
 
 
 class _Finder:
@@ -107,7 +112,7 @@ class _Finder:
         """`candidates` end in the last `shared` parts of the row's path."""
         if shared < len(wanted):  # they must agree on the whole path from the root
             inside = [at for at in candidates if self.files[at][1].count(b"/") < shared]
-            return _Found(inside, wanted[:-shared]) if inside else None
+            return _Found(inside, wanted[:-shared], shared) if inside else None
         at_root = [at for at in candidates if self.files[at][1].count(b"/") + 1 == shared]
         return _Found(at_root or candidates)
 

@@ -3,6 +3,7 @@
 import io
 import mmap
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -28,6 +29,7 @@ _MAP_ABOVE_BYTES = 32 << 20
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "GIF", "BMP")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _PNG_METADATA = (b"eXIf", b"iTXt", b"tEXt", b"zTXt")
+_GIF_XMP = re.compile(rb"\x21\xff\x0bXMP DataXMP")
 _LIBRAW_ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 
 
@@ -63,6 +65,10 @@ def open_photo(source: bytes | BinaryIO) -> Iterator[OpenPhoto]:
 
 def valid_orientation(value: object) -> int | None:
     return int(str(value)) if str(value) in tuple("12345678") else None
+
+
+def can_stream(image: Image.Image) -> bool:
+    return image.format in ("PNG", "TIFF") and image.mode != "LAB"  # libvips fails on 8-bit Lab
 
 
 def turned(size: tuple[int, int], orientation: int) -> tuple[int, int]:
@@ -101,6 +107,8 @@ def _open(source: bytes | BinaryIO, stack: ExitStack) -> OpenPhoto:
     _check_size(image)
     if image.format == "PNG":
         _read_late_png_metadata(image, file, data)
+    elif image.format == "GIF" and (packet := _GIF_XMP.search(data)):  # Pillow skips it
+        image.info["xmp"] = data[packet.end() : data.find(b"\x01\xff\xfe\xfd", packet.end())]
     return _described(image, data, _exif(image))
 
 
@@ -128,8 +136,8 @@ def _register_heif() -> None:
 
 def _check_size(image: Image.Image) -> None:
     limit, kind = MAX_MEGAPIXELS, image.format
-    if image.format not in ("JPEG", "MPO", "PNG", "TIFF"):
-        limit = MAX_WHOLE_MEGAPIXELS
+    if image.format not in ("JPEG", "MPO") and not can_stream(image):
+        limit, kind = MAX_WHOLE_MEGAPIXELS, f"{image.mode} {kind}"
     elif image.info.get("progressive") or image.info.get("interlace"):
         limit, kind = MAX_MULTIPASS_MEGAPIXELS, f"progressive or interlaced {kind}"
     megapixels = image.width * image.height / 1e6

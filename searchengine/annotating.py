@@ -1,0 +1,195 @@
+"""Annotates any photo, in the index or not, with the published model."""
+
+import io
+import os
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, PngImagePlugin
+
+from searchengine.arrays import Array
+from searchengine.collection.folders import display
+from searchengine.collection.photos import inspect_file
+from searchengine.errors import SearchEngineError, UnreadablePhotoError
+from searchengine.indexing.tasks import Looking, decode_for
+from searchengine.indexing.workers import usable_cores
+from searchengine.lexicon.annotations import Annotations
+from searchengine.lexicon.examples import Photos
+from searchengine.progress import Progress
+from searchengine.recipes import Settings
+from searchengine.search.predictions import chosen_words, earning_regions
+from searchengine.store.generation import Generation
+from searchengine.vision.analyser import Analyser, prepare
+from searchengine.vision.analysis import Analysis
+
+_MASK_MARK = {"Software": "searchengine region mask"}
+_FILES_IN_HAND = 16
+
+
+@dataclass(frozen=True)
+class PhotoWord:
+    word: str
+    probability: float
+    region: int
+
+
+@dataclass(frozen=True)
+class PhotoRegion:
+    region: int
+    word: str | None
+    probability: float
+    area: float
+
+
+@dataclass(frozen=True)
+class Annotated:
+    path: str
+    words: list[PhotoWord]
+    """The best five, and all others over their cut-off, best first."""
+    regions: list[PhotoRegion]
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    path: str
+    reason: str
+
+
+def annotate_files(
+    generation: Generation, paths: list[bytes], masks: Path | None, progress: Progress
+) -> Iterator[Annotated | Unreadable]:
+    if generation.model is None:
+        raise SearchEngineError("The index has no model yet; `searchengine index` trains one.")
+    prepare(*_looking(generation), progress)
+    if masks:
+        _prepare_masks(masks, paths)
+    return _annotate_each(generation, paths, masks)
+
+
+def analyse_upload(generation: Generation, content: bytes) -> Photos:
+    looking = _looking(generation)
+    image = decode_for(looking.vision, io.BytesIO(content), None)
+    return as_photos([_analyser(looking).analyse(image)])
+
+
+def as_photos(analyses: list[Analysis], picture_ids: list[int] | None = None) -> Photos:
+    return Photos(
+        picture_ids=np.array(picture_ids or [-1] * len(analyses)),
+        photo_vectors=np.stack([each.photo_vector for each in analyses]),
+        region_starts=np.cumsum([0, *(len(each.regions) for each in analyses)]),
+        region_areas=np.array([r.area for each in analyses for r in each.regions], np.float32),
+        region_vectors=np.concatenate([each.region_vectors for each in analyses]),
+    )
+
+
+def _looking(generation: Generation) -> Looking:
+    settings = Settings(**generation.manifest.settings)
+    if settings.tokens:
+        raise SearchEngineError(
+            "This index learned from ready-made blobs, so it cannot see photos."
+        )
+    return Looking.of(settings)
+
+
+@lru_cache(1)
+def _analyser(looking: Looking) -> Analyser:
+    prepare(*looking, Progress())
+    return Analyser(*looking)
+
+
+def _annotate_each(
+    generation: Generation, paths: list[bytes], masks: Path | None
+) -> Iterator[Annotated | Unreadable]:
+    model = generation.model
+    assert model is not None
+    listed = generation.rows("SELECT word_id, word FROM words WHERE predicted")
+    shown = {row["word_id"]: row["word"] for row in listed}
+    words = [shown.get(word_id) for word_id in model.word_ids.tolist()]
+    _analyser(_looking(generation))
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        for start in range(0, len(paths), _FILES_IN_HAND):
+            some = paths[start : start + _FILES_IN_HAND]
+            looked = pool.map(partial(_look, generation, masks), some)
+            for path, photo in zip(some, looked, strict=True):
+                if isinstance(photo, Unreadable):
+                    yield photo
+                else:
+                    yield _put_in_words(path, photo, model.annotate(photo), model.cutoffs, words)
+
+
+def _look(generation: Generation, masks: Path | None, path: bytes) -> Photos | Unreadable:
+    looking = _looking(generation)
+    try:
+        facts = inspect_file(path)
+        image = decode_for(looking.vision, path, facts.orientation)
+    except UnreadablePhotoError as error:
+        return Unreadable(display(path), str(error))
+    if masks:
+        analysis, mask = _analyser(looking).analyse_with_mask(image, (facts.width, facts.height))
+        _save_mask(mask, _mask_path(masks, path))
+    else:
+        analysis = _analyser(looking).analyse(image)
+    # Known by its id, an indexed photo gets the very words that it has in the index.
+    picture_id = generation.value(
+        "SELECT coalesce(min(picture_id), -1) FROM catalog.images "
+        "WHERE picture_key = ? AND orientation = ?",
+        [facts.picture_key, facts.orientation],
+    )
+    return as_photos([analysis], [picture_id])
+
+
+def _put_in_words(
+    path: bytes, photo: Photos, said: Annotations, cutoffs: Array, words: list[str | None]
+) -> Annotated:
+    """`words` spells the model's columns, with None for those that must not be predicted."""
+    shown = np.array([word is not None for word in words], bool)
+    columns = np.flatnonzero(chosen_words(said, cutoffs, shown)[0] & shown)
+    columns = columns[np.argsort(-said.priorities[0, columns], kind="stable")]
+    earned = earning_regions(photo, said, np.zeros_like(columns), columns)
+    names = [words[column] if column >= 0 else None for column in said.region_names]
+    regions = zip(names, said.region_name_probabilities, photo.region_areas, strict=True)
+    return Annotated(
+        display(path),
+        [
+            PhotoWord(str(words[column]), float(said.probabilities[0, column]), int(region))
+            for column, region in zip(columns, earned, strict=True)
+        ],
+        [
+            PhotoRegion(n, name, float(p), float(area))
+            for n, (name, p, area) in enumerate(regions, 1)
+        ],
+    )
+
+
+def _mask_path(masks: Path, photo: bytes) -> Path:
+    return masks / f"{Path(os.fsdecode(photo)).stem}.png"
+
+
+def _prepare_masks(masks: Path, paths: list[bytes]) -> None:
+    """A mask replaces an earlier mask, and nothing else: that file may be somebody's photo."""
+    for target, count in Counter(_mask_path(masks, path) for path in set(paths)).items():
+        if count > 1:
+            raise SearchEngineError(f"{count} photos would share the mask {target}; do them apart.")
+        if target.exists() and not _is_mask(target):
+            raise SearchEngineError(f"{target} exists and is not a mask; choose another folder.")
+    masks.mkdir(parents=True, exist_ok=True)
+
+
+def _is_mask(path: Path) -> bool:
+    try:
+        with PngImagePlugin.PngImageFile(path) as image:
+            return image.info.items() >= _MASK_MARK.items()
+    except (OSError, SyntaxError):
+        return False
+
+
+def _save_mask(mask: Array, path: Path) -> None:
+    info = PngImagePlugin.PngInfo()
+    for key, text in _MASK_MARK.items():
+        info.add_text(key, text)
+    Image.fromarray(mask).save(path, pnginfo=info)

@@ -1,0 +1,213 @@
+"""`Index`: the commands as methods. The command line and the web app are thin over it.
+
+Each method imports what it needs, so that a search does not wait for the indexer's libraries.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from searchengine.correcting import Corrections
+from searchengine.indexing.request import Request, Summary
+from searchengine.progress import Progress
+from searchengine.search.latest import Latest
+from searchengine.search.results import Result, Results
+from searchengine.search.searcher import Searcher
+from searchengine.status import Status, read_status
+from searchengine.store.generation import Generation
+from searchengine.store.layout import IndexFolder
+from searchengine.store.queries import Table, run_query
+
+if TYPE_CHECKING:
+    from searchengine.annotating import Annotated, Unreadable
+    from searchengine.collection.tables import TableOptions
+    from searchengine.exporting.sidecars import SidecarReport
+    from searchengine.indexing.preview import Preview
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+
+class Index:
+    """An index folder, by default that of `SEARCHENGINE_INDEX` or else the user's own.
+
+    It is safe to share between threads, and always answers from the latest published results.
+    """
+
+    def __init__(self, path: PathLike | None = None, progress: Progress | None = None) -> None:
+        self.folder = IndexFolder(path)
+        self.progress = progress or Progress()
+        self._latest = Latest(self.folder)
+        self.corrections = Corrections(self.folder, lambda: self.generation)
+
+    @property
+    def path(self) -> Path:
+        return self.folder.path
+
+    @property
+    def searcher(self) -> Searcher:
+        return self._latest.searcher()
+
+    @property
+    def generation(self) -> Generation:
+        return self.searcher.generation
+
+    def index(
+        self,
+        folders: Paths = (),
+        keywords: Paths = (),
+        *,
+        recipe: str | None = None,
+        tokens: Paths = (),
+        table_options: "TableOptions | None" = None,
+        exclude: Sequence[str] = (),
+        language: str | None = None,
+        folder_keywords: bool | None = None,
+        model_folder: PathLike | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        live: bool = False,
+        **training: Any,
+    ) -> Summary:
+        """Add folders and tables, read what has changed, train if it is due, and publish.
+
+        With `live`, results are also published along the way. `training` is as for `train`.
+        """
+        from searchengine.collection.wordlists import language_code
+        from searchengine.indexing.run import run_index
+
+        settings = {
+            "language": language and language_code(language),
+            "folder_keywords": folder_keywords,
+            "model_folder": model_folder and os.path.abspath(model_folder),
+        }
+        request = Request(
+            folders=_absolute(folders),
+            tables=_absolute(keywords),
+            table_options=table_options,
+            tokens=_absolute(tokens),
+            recipe=recipe,
+            training=training,
+            exclude=[exclude] if isinstance(exclude, str) else list(exclude),
+            settings={name: value for name, value in settings.items() if value is not None},
+            workers=workers,
+            scheduler=scheduler,
+            live=live,
+        )
+        return run_index(self.folder, request, self.progress)
+
+    def preview(
+        self,
+        folders: Paths = (),
+        keywords: Paths = (),
+        *,
+        table_options: "TableOptions | None" = None,
+        exclude: Sequence[str] = (),
+    ) -> "Preview":
+        """What `index` would find, and how it would read the tables. Nothing is stored."""
+        from searchengine.indexing.preview import preview
+
+        request = Request(
+            _absolute(folders), _absolute(keywords), table_options, exclude=[*exclude]
+        )
+        return preview(self.folder, request)
+
+    def train(
+        self, *, recipe: str | None = None, workers: int | None = None, **training: Any
+    ) -> Summary:
+        """Learn again from the stored regions.
+
+        `training` sets fields of `LexiconSettings` and `Refinements`. They are remembered until a
+        recipe is named.
+        """
+        from searchengine.indexing.run import open_run
+
+        self.folder.require()
+        with open_run(self.folder, self.progress, workers) as run:
+            return run.train(recipe, training)
+
+    def forget(self, paths: Paths = (), *, exclude: Sequence[str] = ()) -> Summary:
+        """Take folders, tables or exclusions out of the index. No photo is touched."""
+        from searchengine.indexing.forgetting import forget
+        from searchengine.indexing.run import open_run
+
+        self.folder.require()
+        with open_run(self.folder, self.progress) as run:
+            return forget(run, _absolute(paths), list(exclude))
+
+    def search(
+        self, query: str, limit: int = 50, offset: int = 0, min_probability: float | None = None
+    ) -> Results:
+        """Best first. `min_probability` replaces each word's own cut-off."""
+        return self.searcher.search(query, limit, offset, min_probability)
+
+    def similar(self, image_id: int, limit: int = 50, offset: int = 0) -> Results:
+        """Photos that look like this one. A result's `probability` is its similarity."""
+        from searchengine.search.similar import like_image
+
+        return like_image(self.searcher, image_id, limit, offset)
+
+    def similar_regions(self, region_id: int, limit: int = 50, offset: int = 0) -> Results:
+        """Photos with a region that looks like this one."""
+        from searchengine.search.similar import like_region
+
+        return like_region(self.searcher, region_id, limit, offset)
+
+    def similar_to_upload(self, content: bytes, limit: int = 50, offset: int = 0) -> Results:
+        """Photos that look like the one in this file's content."""
+        from searchengine.annotating import analyse_upload
+        from searchengine.search.similar import like_photo
+
+        searcher = self.searcher
+        return like_photo(searcher, analyse_upload(searcher.generation, content), limit, offset)
+
+    def review_queue(self, word: str, limit: int = 20) -> list[Result]:
+        """The photos for which confirming or rejecting the word would teach the model most."""
+        from searchengine.search.review import review_queue
+
+        return review_queue(self.searcher, word, limit)
+
+    def annotate(
+        self, images: Paths, masks: PathLike | None = None
+    ) -> "Iterator[Annotated | Unreadable]":
+        """Words and named regions for any photos, indexed or not, in the order given."""
+        from searchengine.annotating import annotate_files
+
+        folder = Path(masks) if masks else None
+        return annotate_files(self.generation, _absolute(images), folder, self.progress)
+
+    def sql(self, query: str, parameters: object = None) -> Table:
+        """Run a query on the published tables, with the latest corrections."""
+        return run_query(self.folder, query, parameters)
+
+    def export(
+        self,
+        path: PathLike,
+        *,
+        min_probability: float = 0,
+        overwrite: bool = False,
+        dry_run: bool = False,
+    ) -> int:
+        """Write every photo's words to a .csv or .parquet file, and return the number of rows."""
+        from searchengine.exporting.tables import export_table
+
+        return export_table(self.generation, Path(path), min_probability, overwrite, dry_run)
+
+    def export_sidecars(self, folder: PathLike | None, **options: Any) -> "SidecarReport":
+        """Write XMP sidecars in `folder`, or beside the photos if it is None.
+
+        `options` sets fields of `SidecarOptions`.
+        """
+        from searchengine.exporting.photos import SidecarOptions, export_sidecars
+
+        chosen = SidecarOptions(Path(folder) if folder else None, **options)
+        return export_sidecars(self.generation, chosen, self.progress)
+
+    def status(self) -> Status:
+        return read_status(self.folder, lambda: self.generation)
+
+
+def _absolute(paths: Paths) -> list[bytes]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [os.fsencode(os.path.abspath(os.path.expanduser(path))) for path in listed]

@@ -1,0 +1,110 @@
+"""Annotates pictures with a generation's model and stores the result as a segment."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from searchengine.arrays import Array, Columns
+from searchengine.lexicon.annotations import Annotations
+from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.model import Model
+from searchengine.progress import Progress
+from searchengine.search.predictions import (
+    STORED_FROM,
+    annotate_in_batches,
+    chosen_words,
+    earning_regions,
+)
+from searchengine.store.generation import Generation
+from searchengine.store.manifest import Segment
+from searchengine.store.parts import write_segment
+from searchengine.store.work import Work
+
+
+def extend_segments(
+    work: Work, generation: Generation, segments: list[Segment], progress: Progress
+) -> list[Segment]:
+    """The segments with one more, for the pictures that they lack.
+
+    It takes in any no larger than itself, as a binary counter carries, so they stay few.
+    """
+    start, stop = segments[-1].stop if segments else 0, len(generation.vectors["region_counts"])
+    if start == stop:
+        return segments
+    kept = list(segments)
+    while kept and kept[-1].stop - kept[-1].start <= stop - start:
+        start = kept.pop().start
+    progress.start("Annotating", stop - start)
+    batches = _batches(generation, np.arange(start, stop), progress)
+    return [*kept, write_segment(work, generation.manifest.analysis, range(start, stop), batches)]
+
+
+def _batches(
+    generation: Generation, pictures: Array, progress: Progress
+) -> Iterator[dict[str, Columns]]:
+    model = generation.model
+    assert model is not None
+    visible = generation.columns("SELECT word_id FROM words WHERE predicted")["word_id"]
+    shown = np.isin(model.word_ids, visible)
+    given = generation.columns(
+        "SELECT DISTINCT picture_id, word_id FROM keywords JOIN images USING (image_id) "
+        "SEMI JOIN lexicon.model_words AS m ON m.model_word_id = keywords.word_id "
+        "WHERE picture_id >= ? ORDER BY picture_id",
+        [int(pictures[0])],
+    )
+    by_id = np.argsort(model.word_ids)
+    given_columns = by_id[np.searchsorted(model.word_ids, given["word_id"], sorter=by_id)]
+    for photos, annotations in annotate_in_batches(model, generation.photos, pictures):
+        first = photos.picture_ids[0]
+        span = slice(*np.searchsorted(given["picture_id"], [first, first + len(photos)]))
+        keywords = (given["picture_id"][span] - first, given_columns[span])
+        yield {
+            "staged_predictions": _predictions(model, photos, annotations, shown, keywords),
+            **_regions(model, photos, annotations),
+        }
+        progress.advance(len(photos))
+
+
+def _predictions(
+    model: Model, photos: Photos, said: Annotations, shown: Array, keywords: tuple[Array, Array]
+) -> Columns:
+    stored = chosen_words(said, np.minimum(model.cutoffs, STORED_FROM), shown)
+    # However unlikely the model finds a keyword, people want to see where it thinks that is.
+    stored[keywords] = True
+    rows, columns = np.nonzero(stored)
+    order = np.lexsort((-said.priorities[rows, columns], ~shown[columns], rows))
+    rows, columns = rows[order], columns[order]
+    return {
+        "word_id": model.word_ids[columns],
+        "picture_id": photos.picture_ids[rows],
+        "probability": said.probabilities[rows, columns],
+        "score": said.scores[rows, columns],
+        "rank": np.arange(len(rows)) - np.searchsorted(rows, rows) + 1,
+        "region": earning_regions(photos, said, rows, columns),
+    }
+
+
+def _regions(model: Model, photos: Photos, said: Annotations) -> dict[str, Columns]:
+    rows = photos.region_photos
+    pictures, numbers = (
+        photos.picture_ids[rows],
+        np.arange(len(rows)) - photos.region_starts[rows] + 1,
+    )
+    weighted = said.blob_weights > 0
+    owners = np.nonzero(weighted)[0]
+    return {
+        "staged_regions": {
+            "picture_id": pictures,
+            "region": numbers,
+            "blob_id": said.blobs[:, 0],
+            # UNNAMED picks the last entry, and no word has the id 0.
+            "word_id": np.append(model.word_ids, 0)[said.region_names],
+            "probability": said.region_name_probabilities,
+        },
+        "staged_blobs": {
+            "blob_id": said.blobs[weighted],
+            "picture_id": pictures[owners],
+            "region": numbers[owners],
+            "weight": said.blob_weights[weighted],
+        },
+    }

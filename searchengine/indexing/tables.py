@@ -1,0 +1,199 @@
+"""Keywords that do not come from a photo's own tags: tables, captions and folder names."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from searchengine.collection.folders import display, folder_keywords
+from searchengine.collection.matching import Matching, match_rows
+from searchengine.collection.tables import Row, TableOptions, read_table
+from searchengine.errors import SearchEngineError
+from searchengine.progress import Progress
+from searchengine.recipes import Settings
+from searchengine.store.work import Work
+
+File = tuple[bytes, bytes]
+"""A folder and a path within it."""
+
+
+@dataclass(frozen=True)
+class TableReading:
+    """How a table was understood."""
+
+    path: str
+    rows: int
+    matched: list[tuple[str, Row]]
+    """Each row that names one photo, after that photo's path."""
+    unmatched: list[Row]
+    ambiguous: list[Row]
+
+    def problems(self) -> list[str]:
+        groups = (("no photo", self.unmatched), ("several photos", self.ambiguous))
+        return [
+            f"{len(rows):,} of {self.rows:,} rows of {self.path} match {what}: "
+            + ", ".join(f"{row.file!r} (line {row.line})" for row in rows[:3])
+            + (", …" if len(rows) > 3 else ".")
+            for what, rows in groups
+            if rows
+        ]
+
+
+def preview_table(
+    path: bytes, options: TableOptions, files: Sequence[File], progress: Progress | None = None
+) -> TableReading:
+    """Read a table against the files, and refuse one that names none of them."""
+    reading = _reading(path, _match(path, options, files, progress), files)
+    if not reading.rows:
+        raise SearchEngineError(f"{reading.path} has no rows under its header.")
+    if not reading.matched and reading.ambiguous:
+        raise SearchEngineError(
+            f"No row of {reading.path} matches just one photo: {reading.ambiguous[0].file!r} fits "
+            "several, so give each file's folder too."
+        )
+    if not reading.matched:
+        example = f", where the photos have names like {display(files[0][1])!r}" if files else ""
+        raise SearchEngineError(
+            f"No row of {reading.path} matches a photo: it names files like "
+            f"{reading.unmatched[0].file!r}{example}."
+        )
+    return reading
+
+
+def add_table(work: Work, path: bytes, options: TableOptions | None) -> None:
+    """A table that is named again without options keeps those that it had."""
+    text = json.dumps(asdict(options or TableOptions()))
+    if not work.value("SELECT count(*) FROM keyword_tables WHERE path = ?", [path]):
+        work.execute("INSERT INTO keyword_tables (path, options) VALUES (?, ?)", [path, text])
+    elif options:
+        work.execute("UPDATE keyword_tables SET options = ? WHERE path = ?", [text, path])
+
+
+def stored_options(work: Work, path: bytes) -> TableOptions:
+    text = work.value("SELECT options FROM keyword_tables WHERE path = ?", [path]) or "{}"
+    fields = json.loads(text).items()
+    return TableOptions(**{name: tuple(v) if isinstance(v, list) else v for name, v in fields})
+
+
+def clear_table(work: Work, table_id: int) -> None:
+    for table in ("statements", "notes", "table_matches"):
+        work.execute(f"DELETE FROM {table} WHERE table_id = ?", [table_id])
+
+
+def refresh_keywords(work: Work, settings: Settings, unread: Iterable[File] = ()) -> list[str]:
+    """Redo what is out of date, and return what the user should know.
+
+    `unread` files are not in the index, yet rows may name them.
+    """
+    notes = _refresh_tables(work, unread)
+    if work.is_stale("captions"):
+        _refresh_captions(work, settings.language)
+    if work.is_stale("folder keywords"):
+        _refresh_folder_keywords(work, settings.folder_keywords)
+    return notes
+
+
+def indexed_files(work: Work) -> dict[File, int | None]:
+    listed = work.execute(
+        "SELECT folders.path, relative, image_id FROM files JOIN folders USING (folder_id) "
+        "WHERE NOT holds_tokens ORDER BY image_id"
+    )
+    return {(root, relative): image_id for root, relative, image_id in listed.fetchall()}
+
+
+def file_stamp(path: bytes) -> str | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def _refresh_tables(work: Work, unread: Iterable[File]) -> list[str]:
+    notes: list[str] = []
+    files: dict[File, int | None] = {}
+    for table in work.rows("FROM keyword_tables ORDER BY table_id"):
+        path, stamp = table["path"], f"{file_stamp(table['path'])} {table['options']}"
+        if stamp == table["stamp"] and not work.is_stale("tables"):
+            continue
+        files = files or dict.fromkeys(unread) | indexed_files(work)
+        try:
+            matching = _match(path, stored_options(work, path), list(files))
+            if not (matching.matched or matching.unmatched or matching.ambiguous):
+                raise SearchEngineError(f"{display(path)} is empty now.")
+        except SearchEngineError as error:
+            notes.append(f"{error} The keywords that it gave before are kept.")
+            stamp = ""
+        else:
+            notes += _store_table(work, table["table_id"], path, matching, files).problems()
+        work.execute("UPDATE keyword_tables SET stamp = ? WHERE path = ?", [stamp, path])
+    work.mark_fresh("tables")
+    return notes
+
+
+def _store_table(
+    work: Work, table_id: int, path: bytes, matching: Matching, files: dict[File, int | None]
+) -> TableReading:
+    """A row that no longer finds its one photo keeps the photo that it found before."""
+    image_ids = list(files.values())
+    earlier = dict(
+        work.execute(
+            "SELECT name, image_id FROM table_matches WHERE table_id = ?", [table_id]
+        ).fetchall()
+    )
+    found = [(image_id, row) for n, row in matching.matched if (image_id := image_ids[n])]
+    lost = [*matching.unmatched, *matching.ambiguous]
+    found += [(earlier[row.file], row) for row in lost if row.file in earlier]
+    with work.change("captions"):
+        clear_table(work, table_id)
+        work.append("table_matches", {(table_id, row.file, n) for n, row in found})
+        work.add_statements("table", ((n, row.keywords) for n, row in found), table_id)
+        notes = ((n, table_id, row.caption, row.taken_at) for n, row in found)
+        work.append("notes", (note for note in notes if note[2] or note[3]))
+    return TableReading(
+        display(path),
+        rows=len(matching.matched) + len(lost),
+        matched=[],
+        unmatched=[row for row in matching.unmatched if row.file not in earlier],
+        ambiguous=[row for row in matching.ambiguous if row.file not in earlier],
+    )
+
+
+def _match(
+    path: bytes, options: TableOptions, files: Sequence[File], progress: Progress | None = None
+) -> Matching:
+    rows = read_table(Path(os.fsdecode(path)), options, progress)
+    return match_rows(rows, os.path.dirname(path), files)
+
+
+def _reading(path: bytes, matching: Matching, files: Sequence[File]) -> TableReading:
+    matched = [(display(os.path.join(*files[n])), row) for n, row in matching.matched]
+    rows = len(matched) + len(matching.unmatched) + len(matching.ambiguous)
+    return TableReading(display(path), rows, matched, matching.unmatched, matching.ambiguous)
+
+
+def _refresh_captions(work: Work, language: str) -> None:
+    captioned = work.execute(
+        "SELECT DISTINCT image_id, caption FROM notes WHERE caption IS NOT NULL ORDER BY ALL"
+    ).fetchall()
+    with work.change():
+        work.execute("DELETE FROM statements WHERE source = 'caption'; DELETE FROM caption_terms")
+        if captioned:
+            from searchengine.collection.captions import caption_keywords, caption_terms
+
+            image_ids, captions = zip(*captioned, strict=True)
+            words = caption_keywords(captions, language)
+            work.add_statements("caption", zip(image_ids, words, strict=True))
+            terms = ((term, n) for n, text in captioned for term in caption_terms(text, language))
+            work.append("caption_terms", set(terms))
+        work.mark_fresh("captions")
+
+
+def _refresh_folder_keywords(work: Work, wanted: bool) -> None:
+    with work.change():
+        work.execute("DELETE FROM statements WHERE source = 'folder'")
+        if wanted:
+            files = work.execute("SELECT image_id, relative FROM files").fetchall()
+            work.add_statements("folder", ((n, folder_keywords(path)) for n, path in files))
+        work.mark_fresh("folder keywords")

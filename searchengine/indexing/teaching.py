@@ -1,0 +1,87 @@
+"""Trains a model, records the run, and writes the lexicon part of a generation."""
+
+import json
+import time
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from searchengine.arrays import Array, Columns
+from searchengine.evaluation.report import held_out_report
+from searchengine.indexing.lessons import Lessons
+from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.training import Trained, train
+from searchengine.progress import Progress
+from searchengine.recipes import Settings
+from searchengine.store.generation import Generation
+from searchengine.store.parts import write_lexicon
+from searchengine.store.work import Work
+
+LEAST_SKILL = 0.15
+"""A word from captions can be seen if held-out photos rank this far from chance towards perfect."""
+
+
+def teach(
+    work: Work, draft: Generation, lessons: Lessons, settings: Settings, progress: Progress
+) -> tuple[str, int]:
+    """Returns the name of the new lexicon part and the id of its run."""
+    started = time.perf_counter()
+    examples = lessons.examples()
+    trained = train(examples, settings.lexicon, settings.refinements, progress)
+    report = held_out_report(examples, trained)
+    chosen = {
+        "lexicon": asdict(settings.lexicon),
+        "refinements": asdict(settings.refinements),
+        "chosen": trained.model.chosen,
+    }
+    seconds = time.perf_counter() - started
+    run_id = _record_run(work, settings.recipe, examples, chosen, report.summary, seconds)
+
+    words = _model_words(trained)
+    from_captions = draft.columns("SELECT word_id FROM internal.words WHERE from_captions")
+    words["visible"] = ~np.isin(words["word_id"], from_captions["word_id"]) | np.isin(
+        words["word_id"], _visible_words(examples, report.tables.get("word_scores"))
+    )
+    tables = trained.model.tables() | trained.findings | report.tables
+    part = write_lexicon(work, tables | {"model_words": words, "lessons": lessons.columns()})
+    trained.model.save(part)
+    return part.name, run_id
+
+
+def _model_words(trained: Trained) -> Columns:
+    cutoffs = dict(zip(trained.model.word_ids.tolist(), trained.model.cutoffs, strict=True))
+    stands_for = {word_id: word_id for word_id in cutoffs} | trained.clusters
+    kept = {word_id: column for word_id, column in stands_for.items() if column in cutoffs}
+    return {
+        "word_id": np.array(list(kept), np.int32),
+        "model_word_id": np.array(list(kept.values()), np.int32),
+        "cutoff": np.array([cutoffs[column] for column in kept.values()], np.float32),
+    }
+
+
+def _visible_words(examples: Examples, scores: Columns | None) -> Array:
+    """With no held-out photos to judge by, every word has the benefit of the doubt."""
+    if not scores or not len(scores["word_id"]):
+        return examples.word_ids
+    shares = examples.keywords.sum(axis=0) / max(examples.keyworded.sum(), 1)
+    chance = shares[np.searchsorted(examples.word_ids, scores["word_id"])]
+    skilled = scores["average_precision"] >= chance + LEAST_SKILL * (1 - chance)
+    return np.asarray(scores["word_id"][skilled])
+
+
+def _record_run(
+    work: Work,
+    recipe: str,
+    examples: Examples,
+    settings: dict[str, Any],
+    scores: dict[str, Any],
+    seconds: float,
+) -> int:
+    run_id = int(work.value("SELECT coalesce(max(run_id), 0) + 1 FROM runs"))
+    counts = (int(examples.present.sum()), int(examples.keyworded.sum()), len(examples.word_ids))
+    headline = (scores.get("f1"), scores.get("map"))
+    details = (json.dumps(settings), json.dumps(scores))
+    work.append("runs", [(run_id, datetime.now(), seconds, recipe, *counts, *headline, *details)])
+    return run_id

@@ -1,0 +1,51 @@
+"""Indexes ready-made blobs. Their table stands in for a folder, and each row for a photo."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from searchengine.collection.tokens import TokenRow, read_tokens
+from searchengine.indexing.tables import file_stamp
+from searchengine.recipes import TOKENS
+from searchengine.store.work import Picture, Work
+from searchengine.vision.analysis import Analysis, Region
+
+
+def token_analysis(blobs: Sequence[int]) -> Analysis:
+    """Regions of equal size and no shape, each with its blob's number for a vector."""
+    region = Region(1 / len(blobs), (0, 0, 1, 1), outline="")
+    return Analysis([region] * len(blobs), np.array(blobs, np.int32)[:, None], np.zeros(1, np.int8))
+
+
+def token_picture(row: TokenRow) -> Picture:
+    return hashlib.sha256(repr((row.image, row.blobs)).encode()).hexdigest()[:32], 1
+
+
+def refresh_tokens(work: Work, folder_id: int, path: bytes) -> int:
+    """Read the table again if it has changed, and count the images that are new."""
+    stamp = file_stamp(path)
+    known = work.rows("SELECT image_id, path, stamp FROM files WHERE folder_id = ?", [folder_id])
+    if known and known[0]["stamp"] == stamp:
+        return 0
+    rows = read_tokens(Path(os.fsdecode(path)))
+    earlier = {row["path"]: row["image_id"] for row in known}
+    new = [row.image for row in rows if row.image not in earlier]
+    image_ids = earlier | dict(zip(new, work.new_ids("image_ids", len(new)), strict=True))
+    analysed = work.pictures(TOKENS)
+    unseen = [row for row in rows if row.blobs and token_picture(row) not in analysed]
+    with work.change():
+        work.remove_images(list(earlier.values()))
+        work.add_pictures(TOKENS, {token_picture(row): token_analysis(row.blobs) for row in unseen})
+        work.append(
+            "files",
+            (
+                (image_ids[row.image], folder_id, row.image.encode(), stamp, False, None, row.image,
+                 *token_picture(row), None, None, None, None)
+                for row in rows
+            ),
+        )  # fmt: skip
+        work.add_statements("table", ((image_ids[row.image], row.keywords) for row in rows))
+    return len(new)

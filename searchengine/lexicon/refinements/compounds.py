@@ -1,0 +1,54 @@
+"""Finds pairs of words that name one thing, such as polar and bear.
+
+Both papers leave this as future work. Keywords alone cannot tell polar and bear from polar and
+snow, so a pair must also be credited to the same regions.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from searchengine.arrays import Array, Columns
+
+LEAST_PHOTOS = 5
+LEAST_RELIABILITY = 0.8
+"""The share of the modifier's photos that must have the head."""
+LEAST_SAME_REGIONS = 0.5
+"""The share of the two words' credit that must go to the same regions."""
+
+
+def find_compounds(
+    word_ids: Array, keywords: csr_array, region_photos: Array, region_words: csr_array
+) -> Columns:
+    """A row for each modifier, with its best head: the strongest pairs first.
+
+    `keywords` is (photos, words) and `region_words` is (regions, words), p(word | region).
+    """
+    having = keywords.astype(np.int32)
+    uses, pairs = having.sum(axis=0), (having.T @ having).tocoo()
+    modifiers, heads, photos = pairs.row, pairs.col, pairs.data
+    # Of two words that only occur together, one is taken as the head.
+    commoner = (uses[heads] > uses[modifiers]) | (uses[heads] == uses[modifiers]) & (heads < modifiers)
+    reliable = commoner & (photos >= np.maximum(LEAST_RELIABILITY * uses[modifiers], LEAST_PHOTOS))
+    modifiers, heads, photos = modifiers[reliable], heads[reliable], photos[reliable]
+
+    credit = _credit(keywords, region_photos, region_words)
+    same = credit[:, modifiers].minimum(credit[:, heads]).sum(axis=0) / photos
+    order = np.argsort(-same, kind="stable")[: np.count_nonzero(same >= LEAST_SAME_REGIONS)]
+    best = order[np.sort(np.unique(modifiers[order], return_index=True)[1])]
+    return {
+        "modifier_id": word_ids[modifiers[best]],
+        "head_id": word_ids[heads[best]],
+        "photos": photos[best],
+        "reliability": photos[best] / uses[modifiers[best]],
+        "same_regions": same[best],
+    }
+
+
+def _credit(keywords: csr_array, region_photos: Array, region_words: csr_array) -> csr_array:
+    """(regions, words): the E step, each keyword shared among the regions of its photo."""
+    credit = region_words.multiply(keywords[region_photos]).tocoo()
+    credit.eliminate_zeros()
+    keyword = region_photos[credit.row].astype(np.int64) * keywords.shape[1] + credit.col
+    groups = np.unique(keyword, return_inverse=True)[1]
+    credit.data = credit.data / np.bincount(groups, credit.data)[groups]
+    return credit.tocsc()

@@ -1,0 +1,78 @@
+"""Recipes, the named settings of the one pipeline, and the settings that an index remembers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from searchengine.errors import SearchEngineError
+from searchengine.lexicon import settings as lexicon
+from searchengine.lexicon.refinements.settings import Refinements
+from searchengine.vision import settings as vision
+
+RECIPES = {
+    "default": (vision.DEFAULT, lexicon.DEFAULT),
+    "accurate": (vision.ACCURATE, lexicon.ACCURATE),
+    "thesis": (vision.THESIS, lexicon.THESIS),
+    "eccv2002": (vision.ECCV2002, lexicon.ECCV2002),
+}
+
+TOKENS = "tokens"
+"""The name of the analysis that ready-made blobs stand in for."""
+
+_LEXICON_FIELDS = {each.name for each in fields(lexicon.LexiconSettings)}
+_REFINEMENT_FIELDS = {each.name for each in fields(Refinements)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    recipe: str = "default"
+    training: dict[str, Any] = field(default_factory=dict)
+    """Departures from the recipe: fields of `LexiconSettings` and of `Refinements`."""
+    tokens: bool = False
+    exclude: list[str] = field(default_factory=list)
+    language: str = "en"
+    folder_keywords: bool = False
+    model_folder: str | None = None
+
+    def with_training(self, recipe: str | None, training: Mapping[str, Any]) -> "Settings":
+        """Departures add up, until a recipe is named and they start again from it."""
+        if recipe is not None and recipe not in RECIPES:
+            raise SearchEngineError(f"There is no recipe {recipe!r}; try {', '.join(RECIPES)}.")
+        known = _LEXICON_FIELDS | _REFINEMENT_FIELDS
+        for name in training.keys() - known:
+            raise SearchEngineError(
+                f"There is no training setting {name!r}; there are {', '.join(sorted(known))}."
+            )
+        given = {name: list(v) if isinstance(v, tuple) else v for name, v in training.items()}
+        kept = {} if recipe else self.training
+        changed = replace(self, recipe=recipe or self.recipe, training=kept | given)
+        # Each checks its own values as it is built.
+        _ = changed.lexicon, changed.refinements
+        return changed
+
+    @property
+    def vision(self) -> vision.VisionSettings:
+        return RECIPES[self.recipe][0]
+
+    @property
+    def analysis(self) -> str:
+        return TOKENS if self.tokens else self.vision.version
+
+    @property
+    def lexicon(self) -> lexicon.LexiconSettings:
+        departures = self._departures(_LEXICON_FIELDS) | {"given_blobs": self.tokens}
+        return replace(RECIPES[self.recipe][1], **departures)
+
+    @property
+    def refinements(self) -> Refinements:
+        return Refinements(**self._departures(_REFINEMENT_FIELDS))
+
+    def trains_like(self, other: "Settings") -> bool:
+        return (self.recipe, self.training) == (other.recipe, other.training)
+
+    def _departures(self, names: set[str]) -> dict[str, Any]:
+        return {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in self.training.items()
+            if name in names
+        }

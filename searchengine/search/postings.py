@@ -1,0 +1,140 @@
+"""Reads the lists of photos for a word, a caption term or a filter, and keeps the latest.
+
+Images are rows, in order of id.
+"""
+
+import re
+import threading
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from searchengine.arrays import Array
+from searchengine.collection.words import word_key
+from searchengine.resources import sql
+from searchengine.search.filters import Filter
+from searchengine.search.predictions import STORED_FROM, Predictions, predict_words
+from searchengine.search.reading import PLACES
+from searchengine.search.syntax import QueryError
+from searchengine.store.generation import Generation
+
+SOURCES = ("file", "table", "folder", "caption", "correction")
+MOST_SCORED_AFRESH = 100_000
+"""About a minute's work."""
+
+_SCORES_KEPT = 20_000_000
+_LISTS_KEPT = 64
+
+
+class Said(NamedTuple):
+    """The rows of which people said that a word is there, and those where it is not."""
+
+    given: Array
+    sources: Array
+    rejected: Array
+
+
+class Postings:
+    def __init__(self, generation: Generation) -> None:
+        self.generation = generation
+        images = generation.columns(
+            "SELECT image_id, coalesce(picture_id, -1) AS picture_id FROM images ORDER BY image_id"
+        )
+        self.image_ids: Array = images["image_id"]
+        self.pictures: Array = images["picture_id"].astype(np.intp)
+        """-1 for an image without an analysis."""
+        self.picture_count = int(self.pictures.max(initial=0)) + 1
+        self.stored = lru_cache(_LISTS_KEPT)(self._stored)
+        self.captioned = lru_cache(_LISTS_KEPT)(self._captioned)
+        self._said = lru_cache(_LISTS_KEPT)(self._read_said)
+        self._filtered = lru_cache(8)(self._read_filtered)
+        self._named = lru_cache(1)(self._read_named)
+        self._has_captions = bool(generation.value("SELECT count(*) FROM catalog.caption_terms"))
+        self._scoring = threading.Lock()
+        self._scored: dict[int, Predictions] = {}
+
+    def rows_of(self, image_ids: Array) -> Array:
+        return np.searchsorted(self.image_ids, image_ids)
+
+    def said(self, word_id: int) -> Said:
+        return self._said(word_id, self.generation.corrections_version)
+
+    def filtered(self, wanted: Filter) -> Array:
+        return self._filtered(wanted, self.generation.corrections_version)
+
+    def named_regions(self) -> dict[tuple[int, str], int]:
+        """(image_id, word) -> the largest region that a person gave that name."""
+        return self._named(self.generation.corrections_version)
+
+    def placed(self, word_id: int, model_word_id: int | None, place: str) -> Array:
+        """The rows where the word's regions have that place or size; people's names come first."""
+        query = sql("search/places") + f" WHERE {PLACES[place]}"
+        parameters = {"word_id": word_id, "model_word_id": model_word_id}
+        return self.rows_of(self.generation.columns(query, parameters)["image_id"])
+
+    def scored_afresh(self, model_word_id: int, rows: Array | None) -> Predictions:
+        """The model's word for every picture, or at least for those of `rows`."""
+        if rows is None or self.picture_count <= MOST_SCORED_AFRESH:
+            rows = np.arange(len(self.pictures))
+        pictures = np.setdiff1d(self.pictures[rows], [-1])
+        if len(pictures) > MOST_SCORED_AFRESH:
+            raise QueryError(
+                f"Probabilities under {STORED_FROM} are worked out afresh, for up to "
+                f"{MOST_SCORED_AFRESH:,} photos; narrow the search by folder or date."
+            )
+        with self._scoring:
+            kept = self._scored.get(model_word_id)
+            if kept is None or not np.array_equal(kept.picture_id, pictures):
+                # One pass gives every word, so keep as many of the neighbours as fit.
+                model = self.generation.model
+                assert model is not None
+                width = _SCORES_KEPT // max(len(pictures), 1)
+                first = int(np.argmax(model.word_ids == model_word_id)) // width * width
+                columns = np.arange(len(model.word_ids))[first : first + width]
+                self._scored = predict_words(model, self.generation.photos, pictures, columns)
+            return self._scored[model_word_id]
+
+    def _stored(self, model_word_id: int) -> Predictions:
+        found = self.generation.columns(
+            f"SELECT {', '.join(Predictions._fields)} FROM internal.predictions "
+            "WHERE word_id = ? AND picture_id < ?",
+            [model_word_id, self.picture_count],
+        )
+        # Segments come in order and are sorted, so this costs one pass.
+        order = np.argsort(found["picture_id"], kind="stable")
+        return Predictions(**{name: column[order] for name, column in found.items()})
+
+    def _read_said(self, word_id: int, _corrections_version: int) -> Said:
+        found = self.generation.columns(
+            "SELECT image_id, list_position($sources, source)::UTINYINT AS source FROM ("
+            "SELECT image_id, source FROM keywords WHERE word_id = $word UNION ALL "
+            "SELECT image_id, 'rejected' FROM rejections WHERE word_id = $word)",
+            {"word": word_id, "sources": [*SOURCES, "rejected"]},
+        )
+        order = np.argsort(found["image_id"], kind="stable")
+        rows, sources = self.rows_of(found["image_id"][order]), found["source"][order] - 1
+        given = sources < len(SOURCES)
+        return Said(rows[given], sources[given], rows[~given])
+
+    def _read_named(self, corrections_version: int) -> dict[tuple[int, str], int]:
+        query = "SELECT image_id, word, min(region_id) AS first FROM region_labels "
+        query += "JOIN words USING (word_id) GROUP BY ALL"
+        rows = self.generation.rows(query) if corrections_version else []
+        return {(row["image_id"], row["word"]): row["first"] for row in rows}
+
+    def _captioned(self, text: str) -> Array:
+        """The rows whose caption has this word, or these words together."""
+        phrase = word_key(text).strip(".,;:!?")
+        if not self._has_captions or not phrase:
+            return np.zeros(0, np.intp)
+        parameters = {
+            "term": max(re.findall(r"\w+", phrase) or [phrase], key=len),
+            "phrase": phrase,
+        }
+        found = self.generation.columns(sql("search/captions"), parameters)
+        return np.sort(self.rows_of(found["image_id"]))
+
+    def _read_filtered(self, wanted: Filter, _corrections_version: int) -> Array:
+        query = f"SELECT image_id FROM images WHERE {wanted.condition}"
+        return self.rows_of(self.generation.columns(query, list(wanted.parameters))["image_id"])

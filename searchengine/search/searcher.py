@@ -1,0 +1,169 @@
+"""Answers queries from one generation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from searchengine.arrays import Array
+from searchengine.search.filters import Filter
+from searchengine.search.matching import Found, Matcher, needs_unstored
+from searchengine.search.postings import MOST_SCORED_AFRESH, Postings
+from searchengine.search.predictions import STORED_FROM
+from searchengine.search.reading import Term, leaves, read
+from searchengine.search.results import Match, Reading, Result, Results
+from searchengine.search.syntax import QueryError, as_typed
+from searchengine.search.vocabulary import Vocabulary, Word
+from searchengine.store.generation import Generation
+
+_TERMS_SUGGESTED_FOR = 5
+
+
+class Searcher:
+    """Safe to share between threads. It follows corrections, but not later generations."""
+
+    def __init__(self, generation: Generation) -> None:
+        self.generation = generation
+        self.postings = Postings(generation)
+        self._vocabulary = (generation.corrections_version, Vocabulary(generation))
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        if (version := self.generation.corrections_version) != self._vocabulary[0]:
+            self._vocabulary = (version, Vocabulary(self.generation))
+        return self._vocabulary[1]
+
+    def search(
+        self, query: str, limit: int, offset: int = 0, min_probability: float | None = None
+    ) -> Results:
+        if limit < 0 or offset < 0:
+            raise QueryError("The limit and the offset cannot be negative.")
+        tree = self.read(query)
+        matcher, found, rows, total = self._rank(tree, offset + limit, min_probability)
+        rows = rows[offset:]
+        terms = {t: None for t, negated in leaves(tree) if isinstance(t, Term) and not negated}
+        explained = [list(matcher.explain(term, rows)) for term in terms]
+        matches = [[match for each in explained if (match := each[n])] for n in range(len(rows))]
+        reading = [self._reading(leaf, negated) for leaf, negated in leaves(tree)]
+        return Results(
+            total,
+            self.describe(rows, found.probability[rows], matches),
+            reading,
+            self._suggestions(query, reading),
+            _notes(reading),
+        )
+
+    def rank(self, query: str, count: int, min_probability: float | None = None) -> Array:
+        """The ids of the first `count` results, and nothing else about them."""
+        return self.postings.image_ids[self._rank(self.read(query), count, min_probability)[2]]
+
+    def count(self, word: Word) -> int:
+        """How many photos a search for just this word finds."""
+        return len(Matcher(self.postings, None, afresh=False).match(Term(word.word, (word,))).rows)
+
+    def read(self, query: str) -> object:
+        return read(query, self.vocabulary, has_text_model=False)
+
+    def describe(
+        self, rows: Array, probabilities: Array, matches: Sequence[list[Match]]
+    ) -> list[Result]:
+        image_ids = self.postings.image_ids[rows].tolist()
+        if not image_ids:
+            return []
+        # Spelled out, the ids let DuckDB skip the row groups that hold none of them.
+        listed = ", ".join(map(str, image_ids))
+        query = f"SELECT image_id, path, width, height FROM images WHERE image_id IN ({listed})"
+        images = {row["image_id"]: row for row in self.generation.rows(query)}
+        return [
+            Result(
+                **images[image_id], probability=probability, matches=self._named(image_id, found)
+            )
+            for image_id, probability, found in zip(
+                image_ids, probabilities.tolist(), matches, strict=True
+            )
+        ]
+
+    def _named(self, image_id: int, matches: list[Match]) -> list[Match]:
+        """A region that a person named is the one behind that word."""
+        named = self.postings.named_regions()
+        return [
+            replace(match, region_id=named[image_id, match.word])
+            if (image_id, match.word) in named
+            else match
+            for match in matches
+        ]
+
+    def _rank(
+        self, tree: object, count: int, min_probability: float | None
+    ) -> tuple[Matcher, Found, Array, int]:
+        if min_probability is not None and not 0 <= min_probability <= 1:
+            raise QueryError("min_probability lies between 0 and 1.")
+
+        def rank(afresh: bool) -> tuple[Matcher, Found, Array, int]:
+            matcher = Matcher(self.postings, min_probability, afresh)
+            found = matcher.match(tree)
+            return matcher, found, *found.best(count)
+
+        if min_probability == 0 and self.postings.picture_count > MOST_SCORED_AFRESH:
+            # What was not stored ranks below all that was, so the first pages need none of it.
+            _, found, rows, _ = ranked = rank(afresh=False)
+            if (found.probability[rows] >= STORED_FROM).all():
+                return ranked
+        return rank(afresh=needs_unstored(min_probability))
+
+    def _reading(self, leaf: Term | Filter, negated: bool) -> Reading:
+        if isinstance(leaf, Filter):
+            return Reading(leaf.text, "filter", negated)
+        if leaf.words:
+            cluster = [w.word for word in leaf.words for w in self.vocabulary.cluster_of(word)]
+            words = [word.word for word in leaf.words]
+            return Reading(leaf.text, "keyword", negated, words, leaf.place, cluster)
+        in_captions = len(self.postings.captioned(leaf.text)) > 0
+        return Reading(leaf.text, "caption" if in_captions else "unknown", negated)
+
+    def _suggestions(self, query: str, reading: list[Reading]) -> list[str]:
+        """The query with its unknown terms respelled, and then without them."""
+        unknown = [each.text for each in reading if each.read_as == "unknown"]
+        spellings = {
+            text: [as_typed(word.word) for word in self.vocabulary.resembling(text)]
+            for text in unknown[:_TERMS_SUGGESTED_FOR]
+        }
+        suggestions = [
+            _rewrite(
+                query, {text: (found[n:] or found or [""])[0] for text, found in spellings.items()}
+            )
+            for n in range(max(map(len, spellings.values()), default=0))
+        ]
+        if unknown:
+            suggestions.append(_rewrite(query, dict.fromkeys(unknown, "")))
+        sound = [each for each in dict.fromkeys(suggestions) if self._is_sound(each)]
+        if unknown and not sound:
+            return [as_typed(word.word) for word in self.vocabulary.words[:3] if word.photos]
+        return sound
+
+    def _is_sound(self, query: str) -> bool:
+        try:
+            terms = [leaf for leaf, _ in leaves(self.read(query)) if isinstance(leaf, Term)]
+        except QueryError:
+            return False
+        return bool(terms) and all(self._reading(t, False).read_as != "unknown" for t in terms)
+
+
+def _rewrite(query: str, replacements: dict[str, str]) -> str:
+    for text, replacement in replacements.items():
+        sign = "" if replacement else "-?"
+        pattern = rf'(?<!\w){sign}(["“]?){re.escape(text)}["”]?(?!\w)'
+        query = re.sub(pattern, replacement.replace("\\", r"\\"), query)
+    return " ".join(query.split())
+
+
+def _notes(reading: list[Reading]) -> list[str]:
+    notes = []
+    for each in reading:
+        if each.read_as == "unknown":
+            notes.append(f"“{each.text}” is not a word of this collection.")
+        if each.cluster:
+            notes.append(
+                f"The model cannot tell “{each.text}” from {', '.join(each.cluster)}, so it finds "
+                "the whole cluster."
+            )
+    return notes

@@ -1,0 +1,146 @@
+"""Finds photos like a photo, and photos with a region like a region.
+
+A large collection is not scanned: the blobs are an inverted index, and only the pictures that
+share most with the example are compared with it.
+"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from searchengine.arrays import Array
+from searchengine.errors import SearchEngineError
+from searchengine.lexicon.vectors import unit
+from searchengine.recipes import Settings
+from searchengine.resources import sql
+from searchengine.search.matching import Found
+from searchengine.search.results import Match, Result, Results
+from searchengine.search.searcher import Searcher
+from searchengine.store.generation import Generation
+
+if TYPE_CHECKING:
+    from searchengine.lexicon.examples import Photos
+
+MOST_SIMILAR = 200
+COMPARED = 20_000
+"""Vectors compared with the example."""
+
+BURST_SIMILARITY = 0.97
+_LEAST_SHARE_OF_BEST = 0.5
+"""Results end at half the similarity of the best one."""
+_BLOCK = 1000
+
+
+def like_image(searcher: Searcher, image_id: int, limit: int, offset: int = 0) -> Results:
+    picture, example = _stored(searcher, image_id)
+    return like_photo(searcher, example, limit, offset, picture)
+
+
+def like_photo(
+    searcher: Searcher, example: "Photos", limit: int, offset: int = 0, apart_from: int = -1
+) -> Results:
+    """A result's `probability` is its similarity, from 0 to 1."""
+    generation, photos = searcher.generation, searcher.generation.photos
+    if _has_encoder(generation) and (len(photos) <= COMPARED or generation.model is None):
+        pictures, similarity = np.arange(len(photos)), None
+    else:
+        found = _sharing_blobs(generation, example, slice(None), "picture_id")
+        pictures, similarity = found["picture_id"], found["shared"]
+    if similarity is None or _has_encoder(generation):
+        similarity = _cosines(photos.photo_vectors, pictures, example.photo_vectors)
+    return _results(searcher, pictures, similarity, apart_from, limit, offset)
+
+
+def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0) -> Results:
+    """Each result has one match, for its most similar region."""
+    image_id, number = divmod(region_id, 1000)
+    picture, example = _stored(searcher, image_id)
+    generation, photos = searcher.generation, searcher.generation.photos
+    if not 1 <= number <= len(example.region_areas) or generation.model is None:
+        raise SearchEngineError(f"The index has no region {region_id}.")
+    own = slice(number - 1, number)
+    found = _sharing_blobs(generation, example, own, "picture_id, region")
+    similarity = found["shared"]
+    if _has_encoder(generation):
+        rows = photos.region_starts[found["picture_id"]] + found["region"] - 1
+        similarity = _cosines(photos.region_vectors, rows, example.region_vectors[own])
+    order = np.argsort(-similarity, kind="stable")
+    pictures, first = np.unique(found["picture_id"][order], return_index=True)
+    best = order[first]
+    results = _results(searcher, pictures, similarity[best], picture, limit, offset)
+    numbers = found["region"][best][np.searchsorted(pictures, _pictures(searcher, results.results))]
+    with_regions = [
+        replace(r, matches=[Match("", r.probability, "similarity", r.image_id * 1000 + int(n))])
+        for r, n in zip(results.results, numbers, strict=True)
+    ]
+    return replace(results, results=with_regions)
+
+
+def stacks(searcher: Searcher, results: list[Result]) -> list[list[Result]]:
+    """The results in order, with copies and the frames of a burst behind the first of them."""
+    pictures = _pictures(searcher, results)
+    alike = (pictures[:, None] == pictures) & (pictures >= 0)
+    if results and _has_encoder(searcher.generation) and pictures.min() >= 0:
+        vectors = unit(searcher.generation.vectors["photo_vectors"][pictures])
+        alike |= vectors @ vectors.T >= BURST_SIMILARITY
+    grouped: dict[int, list[Result]] = {}
+    for n, result in enumerate(results):
+        top = next((int(m) for m in np.flatnonzero(alike[n, :n]) if m in grouped), n)
+        grouped.setdefault(top, []).append(result)
+    return list(grouped.values())
+
+
+def _pictures(searcher: Searcher, results: list[Result]) -> Array:
+    image_ids = np.array([result.image_id for result in results], np.int64)
+    return np.asarray(searcher.postings.pictures[searcher.postings.rows_of(image_ids)])
+
+
+def _has_encoder(generation: Generation) -> bool:
+    """The papers' features and ready-made blobs have no useful angle: only blobs compare them."""
+    settings = Settings(**generation.manifest.settings)
+    return not settings.tokens and settings.vision.encoder is not None
+
+
+def _stored(searcher: Searcher, image_id: int) -> tuple[int, "Photos"]:
+    generation = searcher.generation
+    picture = generation.value("SELECT picture_id FROM images WHERE image_id = ?", [image_id])
+    if picture is None:
+        raise SearchEngineError(f"The index has no analysed photo {image_id}.")
+    return picture, generation.photos.take(np.array([picture]))
+
+
+def _sharing_blobs(
+    generation: Generation, example: "Photos", regions: slice, keys: str
+) -> dict[str, Array]:
+    if generation.model is None:
+        raise SearchEngineError("Similar photos come with the first training, which is not done.")
+    said = generation.model.annotate(example)
+    blobs = said.blobs[regions].ravel()
+    weights = (said.blob_weights * example.region_areas[:, None])[regions].ravel()
+    query = sql("search/sharing_blobs").format(keys=keys, blobs=", ".join(map(str, blobs)))
+    parameters = {"blobs": blobs.tolist(), "weights": weights.tolist(), "count": COMPARED}
+    found = generation.columns(query, parameters)
+    return found | {"shared": found["shared"] / found["shared"].max(initial=1e-9)}
+
+
+def _cosines(stored: Array, rows: Array, example: Array) -> Array:
+    direction = unit(example)[0]
+    blocks = np.array_split(rows, len(rows) // _BLOCK + 1)
+    return np.concatenate([unit(stored[block]) @ direction for block in blocks])
+
+
+def _results(
+    searcher: Searcher, pictures: Array, similarity: Array, apart_from: int, limit: int, offset: int
+) -> Results:
+    postings = searcher.postings
+    by_picture = np.full(len(searcher.generation.photos) + 1, np.nan, np.float32)
+    by_picture[pictures] = similarity.clip(0, 1)
+    by_picture[apart_from] = np.nan
+    by_image = by_picture[postings.pictures]
+    rows, _ = Found(by_image, np.zeros_like(by_image)).best(MOST_SIMILAR)
+    # Not the very best, which may be a near copy.
+    best = by_image[rows[:5]].min(initial=1)
+    rows = rows[by_image[rows] >= _LEAST_SHARE_OF_BEST * best]
+    page = rows[offset : offset + limit]
+    return Results(len(rows), searcher.describe(page, by_image[page], [[] for _ in page]))

@@ -1,0 +1,114 @@
+"""Finds the collection's words from what people type."""
+
+import difflib
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from searchengine.collection.words import word_key
+from searchengine.store.generation import Generation
+
+# The singular's ending and the plural's. A dictionary would add half a second to a cold search.
+_ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"), ("us", "i")]
+_ENDINGS += [(ending, f"{ending}es") for ending in ("s", "x", "z", "ch", "sh", "o")]
+_ENDINGS += [
+    ("child", "children"), ("person", "people"), ("foot", "feet"), ("tooth", "teeth"),
+    ("goose", "geese"), ("mouse", "mice"), ("ox", "oxen"),
+]  # fmt: skip
+_WITHOUT_MARKS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+# Marks in other scripts, such as Japanese and Devanagari, make another letter and stay.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+@dataclass(frozen=True)
+class Word:
+    word_id: int
+    word: str
+    kind: str
+    photos: int
+    wanted: bool
+    """People allow the model to predict it."""
+    predicted: bool
+    model_word_id: int | None
+    cutoff: float | None
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word_key(text)))
+    return unicodedata.normalize("NFC", bare).translate(_WITHOUT_MARKS)
+
+
+class Vocabulary:
+    def __init__(self, generation: Generation) -> None:
+        rows = generation.rows(f"SELECT {', '.join(Word.__annotations__)} FROM internal.words")
+        self.words = sorted((Word(**row) for row in rows), key=lambda word: -word.photos)
+        """Commonest first."""
+        self.language: str = generation.manifest.settings["language"]
+        self._by_fold: dict[str, list[Word]] = defaultdict(list)
+        for word in self.words:
+            if word.photos or word.predicted:
+                self._by_fold[fold(word.word)].append(word)
+        self.longest_phrase = max((key.count(" ") + 1 for key in self._by_fold), default=1)
+
+    def exactly(self, text: str) -> list[Word]:
+        return self._by_fold.get(fold(text), [])
+
+    def inflected(self, text: str) -> list[Word]:
+        """The word itself first, then its singular or plural. Names are not inflected."""
+        forms = [word for form in _number_forms(fold(text)) for word in self._by_fold.get(form, [])]
+        if self.language != "en":
+            forms += self._by_lemma.get(self._lemma(text), [])
+        return list(dict.fromkeys([*self.exactly(text), *(w for w in forms if w.kind == "thing")]))
+
+    def starting_with(self, text: str) -> list[Word]:
+        """Commonest first; words that begin so come before those with a later part that does."""
+        start = fold(text)
+        first = [words for key, words in self._by_fold.items() if key.startswith(start)]
+        later = [words for key, words in self._by_fold.items() if f" {start}" in key]
+        return list(dict.fromkeys(word for words in first + later for word in words))
+
+    def resembling(self, text: str, count: int = 3) -> list[Word]:
+        close = difflib.get_close_matches(fold(text), self._by_fold, count, cutoff=0.65)
+        found = [self._by_fold[key][0] for key in close] + self.starting_with(text)
+        return list(dict.fromkeys(found))[:count]
+
+    def cluster_of(self, word: Word) -> list[Word]:
+        """The other words that the model cannot tell from this one."""
+        return [each for each in self._clusters.get(word.model_word_id, []) if each != word]
+
+    @cached_property
+    def _clusters(self) -> dict[int | None, list[Word]]:
+        clusters: dict[int | None, list[Word]] = defaultdict(list)
+        for word in self.words:
+            if word.model_word_id is not None:
+                clusters[word.model_word_id].append(word)
+        return clusters
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[Word]]:
+        lemmas = defaultdict(list)
+        for word in self.words:
+            lemmas[self._lemma(word.word)].append(word)
+        return lemmas
+
+    def _lemma(self, text: str) -> str:
+        import simplemma
+
+        return fold(" ".join(simplemma.lemmatize(part, self.language) for part in text.split()))
+
+
+def _number_forms(word: str) -> list[str]:
+    pairs = [*_ENDINGS, *((plural, singular) for singular, plural in _ENDINGS)]
+    return [
+        word.removesuffix(old) + new
+        for old, new in pairs
+        # "bass" is not the plural of "bas", nor "as" of "a".
+        if word.endswith(old) and len(word) > 1 and not (old + new == "s" and _is_bare(word, new))
+    ]
+
+
+def _is_bare(word: str, new: str) -> bool:
+    return word.endswith("s") if new else word.endswith("ss") or len(word) < 3

@@ -1,0 +1,121 @@
+"""index.duckdb: the public tables in a file of the user's own, which nothing else depends on.
+
+It is refilled on the side and swapped in, with whatever the user has added. It is never swapped
+under a client that may write, whose log would then be replayed into the wrong file.
+"""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+
+from searchengine.resources import sql
+from searchengine.store import database
+from searchengine.store.database import Connection, identifier, literal
+from searchengine.store.generation import Generation
+from searchengine.store.layout import FORMAT, write_json
+from searchengine.store.work import MEMORY_LIMIT
+
+_OLDEST_CLIENT = "STORAGE_VERSION 'v1.2.0'"
+
+
+class _ChangedMeanwhileError(Exception):
+    def __str__(self) -> str:
+        return "it was changed during the refresh"
+
+
+def refresh(generation: Generation) -> None:
+    folder = generation.folder
+    draft = folder.path / ".index.new"
+    state: dict[str, object] = {"generation": generation.manifest.number}
+    try:
+        _clear(draft)
+        before = _settle(folder.user_copy)
+        if before:
+            shutil.copyfile(folder.user_copy, draft)
+        _fill(generation, draft)
+        if _settle(folder.user_copy) != before:
+            raise _ChangedMeanwhileError
+        if not before:
+            _log_of(folder.user_copy).unlink(missing_ok=True)
+        draft.replace(folder.user_copy)
+    except (duckdb.Error, OSError, _ChangedMeanwhileError) as error:
+        is_open = isinstance(error, duckdb.ConnectionException) or "lock" in str(error).split()
+        state = {"problem": "a client has it open for writing" if is_open else str(error)}
+    finally:
+        _clear(draft)
+    write_json(folder.user_copy_state, state)
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")
+
+
+def _clear(draft: Path) -> None:
+    draft.unlink(missing_ok=True)
+    _log_of(draft).unlink(missing_ok=True)
+
+
+def _settle(path: Path) -> tuple[int, int] | None:
+    """Check that no writer has the file, and that it holds all its commits; return its stamp."""
+    if not path.exists():
+        return None
+    # Unlike ATTACH, connect also notices a writer in this very process.
+    duckdb.connect(path, read_only=True).close()
+    if _log_of(path).exists():
+        with closing(duckdb.connect(path)) as connection:
+            connection.execute("CHECKPOINT")
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
+
+
+def _fill(generation: Generation, draft: Path) -> None:
+    generation.describe()
+    with generation.connection.cursor() as cursor:
+        cursor.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
+        cursor.execute(f"SET temp_directory = {literal(generation.folder.path / '.spill')}")
+        with database.attached(cursor, draft, "user_copy", _OLDEST_CLIENT):
+            _drop_ours(cursor)
+            theirs = set(database.table_names(cursor, "user_copy"))
+            views = cursor.execute(
+                "SELECT view_name FROM duckdb_views() WHERE NOT internal "
+                "AND database_name = 'memory' AND schema_name = 'main' AND view_name <> 'matches'"
+            ).fetchall()
+            names = [name for (name,) in views if name not in theirs]
+            cursor.execute("USE user_copy")
+            with database.transaction(cursor):
+                for name in map(identifier, names):
+                    cursor.execute(f"CREATE TABLE {name} AS FROM memory.main.{name}")
+                cursor.execute(sql("store/matches"))
+                _copy_comments(cursor, {*names, "matches"})
+                cursor.execute(
+                    "CREATE OR REPLACE TABLE searchengine AS "
+                    "SELECT ? AS format, ? AS generation, ?::VARCHAR[] AS published_tables",
+                    [FORMAT, generation.manifest.number, names],
+                )
+            cursor.execute("USE memory")
+
+
+def _drop_ours(cursor: Connection) -> None:
+    if "searchengine" in database.table_names(cursor, "user_copy"):
+        for name in database.value(cursor, "SELECT published_tables FROM user_copy.searchengine"):
+            cursor.execute(f"DROP TABLE IF EXISTS user_copy.{identifier(name)}")
+        # Frees their blocks for the new tables.
+        cursor.execute("CHECKPOINT user_copy")
+
+
+def _copy_comments(cursor: Connection, names: set[str]) -> None:
+    public = "database_name = 'memory' AND schema_name = 'main' AND comment IS NOT NULL"
+    comments = cursor.execute(
+        f"SELECT view_name, NULL, comment FROM duckdb_views() WHERE {public} UNION ALL "
+        f"SELECT table_name, column_name, comment FROM duckdb_columns() WHERE {public}"
+    ).fetchall()
+    for name, column, comment in comments:
+        if name not in names:
+            continue
+        if column:
+            target = f"COLUMN {identifier(name)}.{identifier(column)}"
+        else:
+            target = f"{'VIEW' if name == 'matches' else 'TABLE'} {identifier(name)}"
+        cursor.execute(f"COMMENT ON {target} IS {literal(comment)}")

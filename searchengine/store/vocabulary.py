@@ -1,0 +1,23 @@
+"""Gives each word its lasting id, its spelling and its kind."""
+
+from collections.abc import Iterable
+
+from searchengine.collection.kinds import WordUse, decide_kinds
+from searchengine.collection.words import word_key
+from searchengine.resources import sql
+from searchengine.store import database
+from searchengine.store.work import Work
+
+
+def refresh_words(work: Work, corrected: Iterable[str], language: str) -> None:
+    """`corrected` are the words that people gave in corrections, some of which may be new."""
+    stated = work.execute(sql("store/word_uses")).fetchall()
+    uses = {word_key(word): WordUse(word, 1, {}) for word in reversed(list(corrected))}
+    uses |= {key: WordUse(word, count, hints or {}) for key, word, count, hints in stated}
+    kinds = dict(zip(uses, decide_kinds(list(uses.values()), language), strict=True))
+    ids = dict(work.execute("SELECT key, word_id FROM words").fetchall())
+    new = sorted(uses.keys() - ids.keys())
+    ids |= zip(new, work.new_ids("word_ids", len(new)), strict=True)
+    with database.transaction(work.connection):
+        work.execute("DELETE FROM words WHERE key IN (SELECT unnest(?))", [list(uses)])
+        work.append("words", ((ids[key], key, use.text, kinds[key]) for key, use in uses.items()))

@@ -1,0 +1,8 @@
+-- The pictures in the collection, numbered by shoot: one folder and one day of capture.
+SELECT picture_id, min(shoot) AS shoot
+FROM (
+    SELECT picture_id, dense_rank() OVER (ORDER BY parse_dirpath(path), taken_at::DATE) AS shoot
+    FROM images
+    WHERE picture_id IS NOT NULL
+)
+GROUP BY picture_id;

@@ -1,0 +1,66 @@
+import pytest
+
+from searchengine.collection.matching import match_rows
+from searchengine.collection.tables import Row
+
+FILES = ["top.jpg", "2019/a.jpg", "2020/a.jpg", "2019/Cafe\u0301.JPG", "1962.10.tif", "1962.1.tif"]
+
+
+def matches(*names, files=FILES, root=b"/photos", table_folder=b"/tables"):
+    rows = [Row(line, name) for line, name in enumerate(names)]
+    matching = match_rows(rows, table_folder, [(root, file.encode()) for file in files])
+    outcomes = {row: files[at] for at, row in matching.matched}
+    outcomes |= dict.fromkeys(matching.ambiguous, "several") | dict.fromkeys(matching.unmatched)
+    return [outcomes[row] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("2019/a.jpg", "2019/a.jpg"),
+        ("./2019/a.jpg", "2019/a.jpg"),
+        ("../photos/2019/a.jpg", "2019/a.jpg"),
+        ("/photos/2019/a.jpg", "2019/a.jpg"),
+        ("photos/2019/a.jpg", "2019/a.jpg"),
+        (r"2019\A.JPG", "2019/a.jpg"),
+        (r"C:\Users\Archive\Pictures\2019\a.jpg", "2019/a.jpg"),
+        ("file:///photos/2019/Caf%C3%A9.JPG", "2019/Cafe\u0301.JPG"),
+        ("café", "2019/Cafe\u0301.JPG"),
+        ("top.NEF", "top.jpg"),
+        ("1962.10", "1962.10.tif"),
+        ("1962.1", "1962.1.tif"),
+        ("a.jpg", "several"),
+        ("2021/a.jpg", None),
+        ("2021/café.jpg", None),
+        ("top.txt", None),
+        ("", None),
+    ],
+)
+def test_how_a_row_finds_its_photo(name, expected):
+    assert matches(name) == [expected]
+
+
+def test_a_path_from_the_table_comes_first():
+    assert matches("a.jpg", files=["a.jpg", "2019/a.jpg"], table_folder=b"/photos/2019") == [
+        "2019/a.jpg"
+    ]
+
+
+def test_the_exact_name_beats_another_case_or_extension():
+    files = ["a.jpg", "A.jpg", "a.png"]
+    assert matches("A.jpg", "a.PNG", "a", files=files) == ["A.jpg", "a.png", "several"]
+
+
+def test_rows_for_folders_that_are_not_indexed_stay_off_namesakes():
+    only = {"files": ["a.jpg"], "root": b"/photos/2019"}
+    assert matches(r"D:\2019\a.jpg", r"D:\2020\a.jpg", **only) == ["a.jpg", None]
+    assert matches("2019/a.jpg", "2020/a.jpg", **only) == ["a.jpg", None]
+    assert matches("2021/a.jpg", "2020/a.jpg", **only) == ["several", "several"]
+
+
+def test_a_row_that_names_another_existing_file_matches_nothing(tmp_path):
+    for year in ("2019", "second"):
+        (tmp_path / year).mkdir()
+        (tmp_path / year / "a.jpg").write_text(year)
+    where = {"root": bytes(tmp_path / "2019"), "table_folder": bytes(tmp_path)}
+    assert matches("second/a.jpg", files=["a.jpg"], **where) == [None]
