@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array
+from searchengine.lexicon.examples import Photos
 
 UNNAMED = -1
 
@@ -42,3 +44,15 @@ class HeldOut:
     """(photos, words): p(word | photo) from the co-occurrence table, as a baseline."""
     method: str
     """How the photos were split, in a sentence for the dashboard."""
+
+
+def best_regions(photos: Photos, said: Annotations, rows: Array, columns: Array) -> Array:
+    """For each (photo, word), the batch's row of the region that the table gives it most."""
+    starts, stops = photos.region_starts[rows], photos.region_starts[rows + 1]
+    if not len(rows):
+        return starts
+    places = np.arange((stops - starts).max())
+    regions = np.minimum(starts[:, None] + places, stops[:, None] - 1)
+    values = said.region_words.toarray()[regions, columns[:, None]]
+    best: Array = starts + values.argmax(axis=1)
+    return best
