@@ -65,6 +65,7 @@ class Index:
         language: str | None = None,
         folder_keywords: bool | None = None,
         model_folder: PathLike | None = None,
+        open_vocabulary: bool | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         live: bool = False,
@@ -81,6 +82,7 @@ class Index:
             "language": language and language_code(language),
             "folder_keywords": folder_keywords,
             "model_folder": model_folder and os.path.abspath(model_folder),
+            "open_vocabulary": open_vocabulary,
         }
         request = Request(
             folders=_absolute(folders),

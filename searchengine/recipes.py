@@ -33,6 +33,8 @@ class Settings:
     language: str = "en"
     folder_keywords: bool = False
     model_folder: str | None = None
+    open_vocabulary: bool | None = None
+    """None leaves it to come on when there is too little to learn from."""
 
     def with_training(self, recipe: str | None, training: Mapping[str, Any]) -> "Settings":
         """Departures add up, until a recipe is named and they start again from it."""

@@ -50,6 +50,11 @@ index_options = options(
         help="Take folder names as keywords.",
     ),
     click.option("--language", metavar="CODE", help="The language of captions.  [default: en]"),
+    click.option(
+        "--open-vocabulary/--no-open-vocabulary",
+        default=None,
+        help="Search by any words too.  [default: if there are too few keywords]",
+    ),
     click.option("--model-folder", metavar="DIR", help="Read the model from here; no download."),
     workers_option,
     click.option("--scheduler", metavar="ADDRESS", help="Analyse photos on a Dask cluster."),

@@ -96,8 +96,9 @@ def as_rows(result: Connection) -> list[Row]:
 
 def value(connection: Connection, query: str, parameters: object = None) -> Any:
     """The first column of the first row, or None if there is no row."""
-    row = connection.execute(query, parameters).fetchone()
-    return row[0] if row else None
+    # A result that is not read to its end would hold the connection.
+    rows = connection.execute(query, parameters).fetchall()
+    return rows[0][0] if rows else None
 
 
 def table_names(connection: Connection, database: str, schema: str = "main") -> list[str]:
