@@ -1,0 +1,58 @@
+"""Keeps the last few uploaded examples in memory, so that their results have an address."""
+
+import io
+import secrets
+import threading
+from typing import TYPE_CHECKING, NamedTuple
+
+from searchengine.browse.lookup import NotFoundError
+from searchengine.errors import SearchEngineError, UnreadablePhotoError
+from searchengine.search.results import Results
+from searchengine.search.searcher import Searcher
+
+if TYPE_CHECKING:
+    from searchengine.lexicon.examples import Photos
+
+UPLOADS_KEPT = 32
+_PREVIEW_SIDE = 120
+
+
+class Upload(NamedTuple):
+    example: "Photos"
+    analysis: str
+    preview: bytes
+
+
+class Uploads:
+    def __init__(self) -> None:
+        self._kept: dict[str, Upload] = {}
+        self._one_at_a_time = threading.Lock()
+
+    def add(self, searcher: Searcher, content: bytes) -> str:
+        """Analyse a file's content, and return the token that stands for it."""
+        from searchengine.annotating import analyse_upload
+        from searchengine.browse.pixels import as_jpeg
+        from searchengine.collection.decoding import decode
+
+        generation, token = searcher.generation, secrets.token_urlsafe(12)
+        with self._one_at_a_time:
+            try:
+                example = analyse_upload(generation, content)
+                preview = as_jpeg(decode(io.BytesIO(content), _PREVIEW_SIDE))
+            except UnreadablePhotoError as error:
+                raise SearchEngineError(f"That file cannot be read as a photo. {error}") from error
+            self._kept[token] = Upload(example, generation.manifest.analysis, preview)
+            if len(self._kept) > UPLOADS_KEPT:
+                del self._kept[next(iter(self._kept))]
+        return token
+
+    def find(self, searcher: Searcher, token: str) -> Upload:
+        upload = self._kept.get(token)
+        if upload is None or upload.analysis != searcher.generation.manifest.analysis:
+            raise NotFoundError("That upload is no longer kept; choose the photo again.")
+        return upload
+
+    def similar(self, searcher: Searcher, token: str, limit: int, offset: int) -> Results:
+        from searchengine.search.similar import like_photo
+
+        return like_photo(searcher, self.find(searcher, token).example, limit, offset)

@@ -1,0 +1,72 @@
+"""What a view needs: the app's index, and the request's arguments, checked."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from flask import abort, current_app, g, request
+
+from searchengine.browse.uploads import Uploads
+from searchengine.index import Index
+from searchengine.search.searcher import Searcher
+from searchengine.web.training import Trainer
+
+MOST_RESULTS = 1000
+LARGEST_NUMBER = 2**53
+
+
+@dataclass(frozen=True)
+class Site:
+    index: Index
+    notice: str | None
+    trainer: Trainer
+    uploads: Uploads = field(default_factory=Uploads)
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["searchengine"]
+    return found
+
+
+def searcher() -> Searcher:
+    """The same for the whole of a request, even if new results are published meanwhile."""
+    if "searcher" not in g:
+        g.searcher = site().index.searcher
+    found: Searcher = g.searcher
+    return found
+
+
+def is_published() -> bool:
+    return site().index.folder.pointer.exists()
+
+
+def pulse() -> dict[str, Any]:
+    """What open pages poll, to show progress and notice new results."""
+    generation = searcher().generation if is_published() else None
+    return {
+        "generation": generation.manifest.number if generation else None,
+        "corrections_version": generation.corrections_version if generation else None,
+        "activity": site().trainer.activity(),
+        "training_error": site().trainer.error(),
+    }
+
+
+def whole_number(name: str, default: int = 0, most: int = LARGEST_NUMBER) -> int:
+    if not (text := request.args.get(name, "").strip()):
+        return default
+    if not (text.isdecimal() and len(text) < 20 and int(text) <= most):
+        abort(400, f"{name} is a whole number from 0 to {most:,}.")
+    return int(text)
+
+
+def paging(default_limit: int = 50) -> tuple[int, int]:
+    """The limit and the offset."""
+    return whole_number("limit", default_limit, MOST_RESULTS), whole_number("offset")
+
+
+def min_probability() -> float | None:
+    if not (text := request.args.get("min_probability", "").strip()):
+        return None
+    try:
+        return float(text)
+    except ValueError:
+        abort(400, "min_probability is a number from 0 to 1.")
