@@ -1,0 +1,45 @@
+"""Blobs: the regions that they stand for, and their rows of the translation table."""
+
+from searchengine.browse.lookup import REGIONS_AN_IMAGE, NotFoundError, images_of, spelled_out
+from searchengine.resources import sql
+from searchengine.search.searcher import Searcher
+from searchengine.search.vocabulary import Word
+from searchengine.store.database import Row
+
+_BLOBS_A_WORD = 6
+_CROPS_A_BLOB = 6
+_CROPS_ON_ITS_PAGE = 96
+
+
+def blobs_of_word(searcher: Searcher, word: Word) -> list[Row]:
+    if not word.predicted:
+        return []
+    # Some to spare: a blob that only annotates whole photos has no regions to show.
+    parameters = {"model_word_id": word.model_word_id, "count": 5 * _BLOBS_A_WORD}
+    blobs = searcher.generation.rows(sql("browse/word_blobs"), parameters)
+    regions = _regions(searcher, [blob["blob_id"] for blob in blobs], _CROPS_A_BLOB)
+    shown = [blob | {"region_ids": regions[blob["blob_id"]]} for blob in blobs]
+    shown = [blob for blob in shown if blob["region_ids"]][:_BLOBS_A_WORD]
+    return sorted(shown, key=lambda blob: -blob["probability"])
+
+
+def blob_details(searcher: Searcher, blob_id: int) -> Row:
+    generation = searcher.generation
+    rows = generation.rows("SELECT blob_id, size FROM blobs WHERE blob_id = ?", [blob_id])
+    if not rows:
+        raise NotFoundError(f"There is no blob {blob_id}; each training numbers its blobs anew.")
+    return rows[0] | {
+        "words": generation.rows(sql("browse/blob_words"), {"blob_id": blob_id}),
+        "region_ids": _regions(searcher, [blob_id], _CROPS_ON_ITS_PAGE)[blob_id],
+    }
+
+
+def _regions(searcher: Searcher, blob_ids: list[int], count: int) -> dict[int, list[int]]:
+    query = sql("browse/blob_regions").format(blobs=spelled_out(blob_ids))
+    rows = searcher.generation.rows(query, {"count": count})
+    images = images_of(searcher, (row["picture_id"] for row in rows))
+    regions: dict[int, list[int]] = {blob_id: [] for blob_id in blob_ids}
+    for row in rows:
+        if image_id := images.get(row["picture_id"]):
+            regions[row["blob_id"]].append(image_id * REGIONS_AN_IMAGE + row["region"])
+    return regions

@@ -1,0 +1,77 @@
+"""The process in which the console's SQL runs: a job as JSON on stdin, the reply on stdout.
+
+A read-only database still reads and writes other files, and a statement's type can be disguised,
+so safety rests on neither. The instance is this process's own, and is locked away from all files.
+"""
+
+import json
+import sys
+import time
+from typing import Any
+
+import duckdb
+
+from searchengine.browse.console import Answer, Limits, out_of_memory, out_of_time
+from searchengine.errors import SearchEngineError
+from searchengine.store.database import Connection
+from searchengine.store.generation import open_published
+from searchengine.store.layout import IndexFolder
+
+_READING = {"SELECT", "EXPLAIN"}
+_PLAIN_TYPES = {"boolean", "float", "double", "varchar", "hugeint"} | {
+    f"{sign}{name}" for sign in ("", "u") for name in ("tinyint", "smallint", "integer", "bigint")
+}
+_ONLY_READS = "The console only reads the index: it changes nothing and opens no files."
+
+
+def lock_down(connection: Connection, limits: Limits) -> None:
+    connection.execute(
+        f"SET threads = 2; SET memory_limit = '{limits.megabytes * 0.6:.0f}MB';"
+        f"SET GLOBAL max_execution_time = {limits.seconds * 1000:.0f};"
+        "SET autoload_known_extensions = false; SET enable_external_access = false;"
+        "SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true"
+    )
+
+
+def answer(connection: Connection, query: str, limits: Limits) -> Answer:
+    started = time.perf_counter()
+    statements = connection.extract_statements(query)
+    if not statements:
+        raise SearchEngineError("The query is empty; try SHOW TABLES.")
+    # Only to give a clear message. A PIVOT arrives as several statements, which end in a SELECT.
+    if statements[-1].type.name not in _READING:
+        raise SearchEngineError(_ONLY_READS)
+    result = connection.sql(query)
+    cells = [
+        f"#{n}" if kind.id in _PLAIN_TYPES else f"#{n}::{'DOUBLE' if kind.id == 'decimal' else 'TEXT'}"
+        for n, kind in enumerate(result.types, 1)
+    ]
+    plain = result.project(", ".join(cells)).limit(limits.rows + 1)
+    rows: list[list[Any]] = []
+    characters = 0
+    while (row := plain.fetchone()) is not None:
+        characters += sum(len(str(cell)) + 1 for cell in row)
+        if len(rows) == limits.rows or characters > limits.characters:
+            break
+        rows.append(list(row))
+    return Answer(result.columns, rows, row is None, time.perf_counter() - started)
+
+
+def reply_to(job: dict[str, Any]) -> dict[str, Any]:
+    limits = Limits(*job["limits"])
+    try:
+        connection = open_published(IndexFolder(job["index"])).connection
+        lock_down(connection, limits)
+        return answer(connection, job["query"], limits)._asdict()
+    except duckdb.InterruptException:
+        return {"error": out_of_time(limits)}
+    except (duckdb.OutOfMemoryException, MemoryError):
+        return {"error": out_of_memory(limits)}
+    except duckdb.PermissionException:
+        return {"error": _ONLY_READS}
+    except (duckdb.Error, SearchEngineError) as error:
+        return {"error": str(error)[:2000]}
+
+
+if __name__ == "__main__":
+    json.dump(reply_to(json.load(sys.stdin)), sys.stdout)

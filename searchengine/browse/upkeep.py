@@ -1,0 +1,48 @@
+"""The state of the collection: its counts, its skipped files and its corrections."""
+
+import os
+
+from searchengine.browse.lookup import once_a_generation
+from searchengine.collection.folders import display
+from searchengine.resources import sql
+from searchengine.search.searcher import Searcher
+from searchengine.store.database import Row
+
+
+@once_a_generation
+def counts(searcher: Searcher) -> Row:
+    """As they stood when the generation was first asked."""
+    generation = searcher.generation
+    (found,) = generation.rows(sql("search/status"))
+    return found | {"skipped": generation.value("SELECT count(*) FROM skipped")}
+
+
+def photo_count(searcher: Searcher) -> int:
+    return len(searcher.postings.image_ids)
+
+
+def sources(searcher: Searcher) -> list[Row]:
+    return [
+        row | {"path": display(row["path"]), "available": os.path.exists(row["path"])}
+        for row in searcher.generation.rows("FROM catalog.sources")
+    ]
+
+
+def skipped_files(searcher: Searcher, limit: int, offset: int) -> list[Row]:
+    return searcher.generation.rows("FROM skipped LIMIT ? OFFSET ?", [limit, offset])
+
+
+def corrections_since_training(searcher: Searcher) -> int:
+    query = (
+        "SELECT count(*) FROM internal.corrections "
+        "WHERE epoch(made_at::TIMESTAMPTZ) > (SELECT coalesce(epoch(max(trained_at)::TIMESTAMPTZ "
+        "- to_seconds(arg_max(seconds, trained_at))), 0) FROM runs)"
+    )
+    return int(searcher.generation.value(query))
+
+
+def correction_steps(searcher: Searcher, only_gone: bool, limit: int, offset: int) -> list[Row]:
+    """A row for each step that a person took, newest first, with the first few of its photos."""
+    parameters = {"only_gone": only_gone, "limit": limit, "offset": offset}
+    query = sql("browse/correction_steps").format(corrections=sql("search/corrections").strip("; \n"))
+    return searcher.generation.rows(query, parameters)

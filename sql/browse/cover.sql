@@ -1,0 +1,6 @@
+-- The picture that shows a word best: the model is sure of it, and it is large.
+SELECT picture_id
+FROM internal.predictions
+WHERE word_id = $model_word_id
+ORDER BY probability * sqrt(least(area, 60)) DESC, score DESC
+LIMIT 20;

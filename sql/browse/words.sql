@@ -1,0 +1,15 @@
+-- Every word with a verdict on how well it is known. The caller adds conditions and an order.
+-- Precision is agreement with keywords that are incomplete, so 60% is a high bar.
+SELECT
+    *,
+    CASE
+        WHEN NOT wanted THEN 'not predicted'
+        WHEN NOT predicted AND learned THEN 'hard to see'
+        WHEN predicted AND support >= 5 AND precision >= 0.6 AND recall >= 0.4 THEN 'trusted'
+        WHEN predicted AND support >= 5 AND precision >= 0.35 AND recall >= 0.25 THEN 'worth a look'
+        WHEN photos < 50 OR NOT predicted OR coalesce(support, 0) < 5 THEN 'needs examples'
+        ELSE 'hard to see'
+    END AS verdict
+FROM words
+JOIN (SELECT word_id, key, wanted, model_word_id NOTNULL AS learned FROM internal.words) USING (word_id)
+WHERE (photos > 0 OR predicted)
