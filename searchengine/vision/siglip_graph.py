@@ -1,0 +1,79 @@
+"""SigLIP's two towers as ONNX graphs. Each gives one vector, in a space that they share."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from searchengine.arrays import Array
+from searchengine.vision.transformer import RUNTIME_DOMAIN, Affine, Graph, Layer
+
+HEADS = 12
+LAYERS = 12
+GELU = "FastGelu"
+"""SigLIP was trained with the tanh approximation."""
+
+
+class _Graph(Graph):
+    def mlp(self, tokens: str, expand: Affine, contract: Affine, gelu: str = "Gelu") -> str:
+        """Scales each token by itself, since a few would take up all of int8's range.
+
+        For 4% more time, the cosine with float32 goes from 0.986 to 0.995 for pictures, and from
+        0.96 to 0.998 for text.
+        """
+        hidden = self.node(gelu, self.linear(tokens, expand), domain=RUNTIME_DOMAIN)
+        # GELU is never below -0.17, so the largest value stands for the largest magnitude.
+        scale = self.node("Max", self.node("ReduceMax", hidden, axes=[-1]), np.array(0.2, "f"))
+        unbiased = Affine(contract.weight, np.zeros_like(contract.bias))
+        scaled = self.linear(self.node("Div", hidden, scale), unbiased)
+        return self.node("Add", self.node("Mul", scaled, scale), contract.bias)
+
+
+def build_picture_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
+    """Takes each patch's raw pixels, row by row."""
+    graph = _Graph(HEADS, quantized)
+    kernel, bias = Affine.named(weights, "vision_model.embeddings.patch_embedding")
+    # The convolution as a linear map, with the pixels' scaling to -1..1 folded in.
+    kernel = kernel.transpose(0, 2, 3, 1).reshape(len(bias), -1)
+    embedding = Affine(kernel / np.float32(127.5), bias - kernel.sum(axis=1))
+    positions = weights["vision_model.embeddings.position_embedding.weight"]
+    pixels = graph.input("pixels", [1, len(positions), kernel.shape[1]])
+    tokens = graph.node("Add", graph.linear(pixels, embedding, exact=True), positions)
+    tokens = _layers(graph, tokens, weights, "vision_model")
+    tokens = graph.norm(tokens, Affine.named(weights, "vision_model.post_layernorm"))
+    return graph.serialized([_pooled(graph, tokens, weights)])
+
+
+def build_text_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
+    """Takes the tokens' embeddings, so that their large table need not be loaded whole."""
+    graph = _Graph(HEADS, quantized)
+    positions = weights["text_model.embeddings.position_embedding.weight"]
+    tokens = graph.node("Add", graph.input("embeddings", [1, *positions.shape]), positions)
+    tokens = _layers(graph, tokens, weights, "text_model")
+    last = graph.node("Gather", tokens, np.array([len(positions) - 1]), axis=1)
+    last = graph.norm(last, Affine.named(weights, "text_model.final_layer_norm"))
+    head = Affine.named(weights, "text_model.head")
+    return graph.serialized([graph.linear(last, head, exact=True)])
+
+
+def _layers(graph: Graph, tokens: str, weights: Mapping[str, Array], tower: str) -> str:
+    parts = ["layer_norm1", *(f"self_attn.{name}_proj" for name in ("q", "k", "v", "out"))]
+    parts += ["layer_norm2", "mlp.fc1", "mlp.fc2"]
+    for number in range(LAYERS):
+        names = (f"{tower}.encoder.layers.{number}.{part}" for part in parts)
+        tokens = graph.layer(tokens, Layer(*(Affine.named(weights, n) for n in names)), GELU)
+    return tokens
+
+
+def _pooled(graph: Graph, tokens: str, weights: Mapping[str, Array]) -> str:
+    """One learned query attends to the patches."""
+
+    def part(name: str) -> Affine:
+        return Affine.named(weights, f"vision_model.head.{name}")
+
+    stacked = (weights[f"vision_model.head.attention.in_proj_{n}"] for n in ("weight", "bias"))
+    query, key, value = map(Affine, *(np.split(each, 3) for each in stacked))
+    probe = graph.node("Identity", weights["vision_model.head.probe"] @ query.weight.T + query.bias)
+    attended = graph.attend(probe, graph.linear(tokens, key), graph.linear(tokens, value))
+    pooled = graph.linear(attended, part("attention.out_proj"))
+    normed = graph.norm(pooled, part("layernorm"))
+    return graph.node("Add", pooled, graph.mlp(normed, part("mlp.fc1"), part("mlp.fc2"), GELU))
