@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from searchengine.indexing.tasks import Looking, decode_for
 from searchengine.indexing.workers import usable_cores
 from searchengine.lexicon.annotations import Annotations
 from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.refinements.merging import merged_numbers
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.search.predictions import chosen_words, earning_regions
@@ -114,16 +115,14 @@ def _annotate_each(
     with ThreadPoolExecutor(usable_cores()) as pool:
         for start in range(0, len(paths), _FILES_IN_HAND):
             some = paths[start : start + _FILES_IN_HAND]
-            looked = pool.map(partial(_look, generation, masks), some)
-            for path, photo in zip(some, looked, strict=True):
-                if isinstance(photo, Unreadable):
-                    yield photo
-                else:
-                    yield _put_in_words(path, photo, model.annotate(photo), model.cutoffs, words)
+            yield from pool.map(partial(_annotate, generation, words, masks), some)
 
 
-def _look(generation: Generation, masks: Path | None, path: bytes) -> Photos | Unreadable:
-    looking = _looking(generation)
+def _annotate(
+    generation: Generation, words: list[str | None], masks: Path | None, path: bytes
+) -> Annotated | Unreadable:
+    looking, model, mask = _looking(generation), generation.model, None
+    assert model is not None
     try:
         facts = inspect_file(path)
         image = decode_for(looking.vision, path, facts.orientation)
@@ -131,7 +130,6 @@ def _look(generation: Generation, masks: Path | None, path: bytes) -> Photos | U
         return Unreadable(display(path), str(error))
     if masks:
         analysis, mask = _analyser(looking).analyse_with_mask(image, (facts.width, facts.height))
-        _save_mask(mask, _mask_path(masks, path))
     else:
         analysis = _analyser(looking).analyse(image)
     # Known by its id, an indexed photo gets the very words that it has in the index.
@@ -140,7 +138,29 @@ def _look(generation: Generation, masks: Path | None, path: bytes) -> Photos | U
         "WHERE picture_key = ? AND orientation = ?",
         [facts.picture_key, facts.orientation],
     )
-    return as_photos([analysis], [picture_id])
+    photo = as_photos([analysis], [picture_id])
+    said = model.annotate(photo)
+    annotated = _put_in_words(path, photo, said, model.cutoffs, words)
+    if Settings(**generation.manifest.settings).refinements.merge_regions:
+        outlines = [region.outline for region in analysis.regions]
+        numbers = np.unique(merged_numbers(outlines, said.region_names), return_inverse=True)[1] + 1
+        annotated = _merged(annotated, numbers.tolist())
+        mask = mask if mask is None else np.array([0, *numbers], np.uint8)[mask]
+    if masks and mask is not None:
+        _save_mask(mask, _mask_path(masks, path))
+    return annotated
+
+
+def _merged(photo: Annotated, numbers: list[int]) -> Annotated:
+    """`numbers` holds each region's new number."""
+    regions = []
+    for number in sorted(set(numbers)):
+        parts = [part for part in photo.regions if numbers[part.region - 1] == number]
+        area = sum(part.area for part in parts)
+        probability = sum(part.probability * part.area for part in parts) / area
+        regions.append(PhotoRegion(number, parts[0].word, probability, area))
+    words = [replace(word, region=numbers[word.region - 1]) for word in photo.words]
+    return Annotated(photo.path, words, regions)
 
 
 def _put_in_words(

@@ -22,6 +22,7 @@ from searchengine.store.queries import Table, run_query
 if TYPE_CHECKING:
     from searchengine.annotating import Annotated, Unreadable
     from searchengine.collection.tables import TableOptions
+    from searchengine.evaluation.evaluating import Evaluation
     from searchengine.exporting.sidecars import SidecarReport
     from searchengine.indexing.preview import Preview
 
@@ -178,6 +179,25 @@ class Index:
 
         folder = Path(masks) if masks else None
         return annotate_files(self.generation, _absolute(images), folder, self.progress)
+
+    def evaluate(
+        self, truth: PathLike | None = None, masks: PathLike | None = None
+    ) -> "Evaluation":
+        """Score the model against a table and class masks, or else on its held-out photos.
+
+        The results are also kept, in `evaluations` and the tables named `evaluation_*`.
+        """
+        from searchengine.evaluation.evaluating import in_words, measure
+        from searchengine.evaluation.keeping import keep
+
+        generation = self.generation
+        table, folder = (
+            Path(os.fsdecode(_absolute(path)[0])) if path else None for path in (truth, masks)
+        )
+        measured = measure(generation, table, folder, self.progress)
+        evaluation = in_words(generation, measured)
+        evaluation.notes.extend(keep(self.folder, measured, table, folder, self.progress))
+        return evaluation
 
     def sql(self, query: str, parameters: object = None) -> Table:
         """Run a query on the published tables, with the latest corrections."""

@@ -1,5 +1,6 @@
 """Recipes, the named settings of the one pipeline, and the settings that an index remembers."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -46,6 +47,8 @@ class Settings:
                 f"There is no training setting {name!r}; there are {', '.join(sorted(known))}."
             )
         given = {name: list(v) if isinstance(v, tuple) else v for name, v in training.items()}
+        if given.get("masks"):
+            given["masks"] = os.path.abspath(os.path.expanduser(given["masks"]))
         kept = {} if recipe else self.training
         changed = replace(self, recipe=recipe or self.recipe, training=kept | given)
         # Each checks its own values as it is built.

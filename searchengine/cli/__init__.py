@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from searchengine.cli import correcting, exporting, indexing, querying, serving
+from searchengine.cli import correcting, evaluating, exporting, indexing, querying, serving
 from searchengine.errors import SearchEngineError
 
 
@@ -37,6 +37,7 @@ for _command in (
     querying.search,
     querying.annotate,
     indexing.train,
+    evaluating.evaluate,
     querying.sql,
     exporting.export,
     correcting.corrections,

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from searchengine.cli.common import options
+from searchengine.cli.training_options import training_arguments
 from searchengine.recipes import RECIPES
 
 _TABLE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -75,4 +76,4 @@ def index_arguments(given: dict[str, Any]) -> dict[str, Any]:
             flag = _TABLE_OPTIONS[next(iter(table))][0]
             raise click.UsageError(f"{flag} describes a table; name that with --keywords.")
         chosen["table_options"] = TableOptions(**table)
-    return chosen
+    return training_arguments(chosen)

@@ -20,6 +20,7 @@ from searchengine.cli.index_options import (
     workers_option,
 )
 from searchengine.cli.summary import print_summary
+from searchengine.cli.training_options import training_options
 
 if TYPE_CHECKING:
     from searchengine.indexing.preview import Preview
@@ -32,6 +33,7 @@ _ROWS_PREVIEWED = 10
 @click.option(
     "--tokens", multiple=True, metavar="FILE", help="Ready-made blobs, in place of photos."
 )
+@training_options
 @click.option("--dry-run", is_flag=True, help="Show what would be read, and store nothing.")
 @index_option
 def index(index_path: str | None, dry_run: bool, **given: Any) -> None:
@@ -52,6 +54,7 @@ def index(index_path: str | None, dry_run: bool, **given: Any) -> None:
 
 @click.command()
 @recipe_option
+@training_options
 @workers_option
 @index_option
 def train(index_path: str | None, **given: Any) -> None:

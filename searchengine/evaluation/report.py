@@ -25,6 +25,7 @@ from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.refinements.vocabulary import DROPPED
 from searchengine.lexicon.training import Trained
 
+WORD_TABLES = ("word_scores", "word_curves", "confusions", "threshold_sweep", "calibration")
 THRESHOLDS = np.arange(1, 20) / 20
 CURVE_POINTS = 25
 MISTAKES_A_WORD = 24
@@ -48,9 +49,9 @@ def held_out_report(examples: Examples, trained: Trained) -> Report:
     held_out = trained.held_out
     if held_out is None or not examples.keywords[held_out.rows].count_nonzero():
         return Report({"statement": TOO_LITTLE_DATA})
-    photos = examples.photos
+    photos, taught = examples.photos, examples.keywords[np.flatnonzero(examples.present)]
     trial = Trial(
-        vocabulary=Vocabulary.of(examples, trained.model, trained.clusters),
+        vocabulary=Vocabulary.of(examples.word_ids, taught, trained.model, trained.clusters),
         truth=examples.keywords[held_out.rows],
         annotations=held_out.annotations,
         region_photos=np.repeat(
@@ -78,13 +79,8 @@ def summarize(trial: Trial) -> dict[str, Any]:
 
 
 def word_tables(trial: Trial) -> dict[str, Columns]:
-    return {
-        "word_scores": _word_scores(trial),
-        "word_curves": _word_curves(trial),
-        "confusions": _confusions(trial),
-        "threshold_sweep": _threshold_sweep(trial),
-        "calibration": _calibration(trial),
-    }
+    measures = (_word_scores, _word_curves, _confusions, _threshold_sweep, _calibration)
+    return {name: measure(trial) for name, measure in zip(WORD_TABLES, measures, strict=True)}
 
 
 def _word_scores(trial: Trial) -> Columns:

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 
 from searchengine.arrays import Array
 from searchengine.lexicon.annotations import Annotations
-from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.model import Model
 from searchengine.lexicon.refinements.vocabulary import DROPPED, merge_columns, word_columns
 
@@ -37,11 +36,13 @@ class Vocabulary:
     calibrated: bool
 
     @classmethod
-    def of(cls, examples: Examples, model: Model, clusters: Mapping[int, int]) -> "Vocabulary":
-        keywords = examples.keywords[np.flatnonzero(examples.present)]
-        columns = word_columns(examples.word_ids, model.word_ids, clusters)
+    def of(
+        cls, word_ids: Array, keywords: csr_array, model: Model, clusters: Mapping[int, int]
+    ) -> "Vocabulary":
+        """`keywords` is (photos, words), those of the training photos."""
+        columns = word_columns(word_ids, model.word_ids, clusters)
         return cls(
-            word_ids=examples.word_ids,
+            word_ids=word_ids,
             examples=keywords.sum(axis=0),
             columns=columns,
             column_word_ids=model.word_ids,

@@ -9,6 +9,7 @@ from searchengine.lexicon.annotations import Annotations
 from searchengine.lexicon.examples import Photos
 from searchengine.lexicon.model import Model
 from searchengine.progress import Progress
+from searchengine.recipes import Settings
 from searchengine.search.predictions import (
     STORED_FROM,
     annotate_in_batches,
@@ -35,12 +36,12 @@ def extend_segments(
     while kept and kept[-1].stop - kept[-1].start <= stop - start:
         start = kept.pop().start
     progress.start("Annotating", stop - start)
-    batches = _batches(generation, np.arange(start, stop), progress)
+    batches = _batches(work, generation, np.arange(start, stop), progress)
     return [*kept, write_segment(work, generation.manifest.analysis, range(start, stop), batches)]
 
 
 def _batches(
-    generation: Generation, pictures: Array, progress: Progress
+    work: Work, generation: Generation, pictures: Array, progress: Progress
 ) -> Iterator[dict[str, Columns]]:
     model = generation.model
     assert model is not None
@@ -58,9 +59,13 @@ def _batches(
         first = photos.picture_ids[0]
         span = slice(*np.searchsorted(given["picture_id"], [first, first + len(photos)]))
         keywords = (given["picture_id"][span] - first, given_columns[span])
+        regions = _regions(model, photos, annotations)
+        if Settings(**generation.manifest.settings).refinements.merge_regions:
+            merged = _merged_into(work, generation.manifest.analysis, photos, annotations)
+            regions["staged_regions"]["merged_into"] = merged
         yield {
             "staged_predictions": _predictions(model, photos, annotations, shown, keywords),
-            **_regions(model, photos, annotations),
+            **regions,
         }
         progress.advance(len(photos))
 
@@ -108,3 +113,16 @@ def _regions(model: Model, photos: Photos, said: Annotations) -> dict[str, Colum
             "weight": said.blob_weights[weighted],
         },
     }
+
+
+def _merged_into(work: Work, analysis: str, photos: Photos, said: Annotations) -> Array:
+    from searchengine.lexicon.refinements.merging import merged_numbers
+
+    listed = work.rows(
+        "SELECT outline FROM picture_regions WHERE analysis = ? AND picture_id BETWEEN ? AND ? "
+        "ORDER BY picture_id, region",
+        [analysis, int(photos.picture_ids[0]), int(photos.picture_ids[-1])],
+    )
+    outlines = [row["outline"] for row in listed]
+    spans = map(slice, photos.region_starts[:-1], photos.region_starts[1:])
+    return np.concatenate([merged_numbers(outlines[s], said.region_names[s]) for s in spans])

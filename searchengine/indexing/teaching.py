@@ -4,6 +4,7 @@ import json
 import time
 from dataclasses import asdict
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,14 @@ def teach(
 ) -> tuple[str, int]:
     """Returns the name of the new lexicon part and the id of its run."""
     started = time.perf_counter()
-    examples = lessons.examples()
-    trained = train(examples, settings.lexicon, settings.refinements, progress)
+    examples, refinements, labels = lessons.examples(), settings.refinements, {}
+    if refinements.masks:
+        from searchengine.indexing.labelling import with_mask_labels
+
+        examples, labels["mask_labels"] = with_mask_labels(
+            work, draft, examples, Path(refinements.masks), refinements.labelled_photos
+        )
+    trained = train(examples, settings.lexicon, refinements, progress)
     report = held_out_report(examples, trained)
     chosen = {
         "lexicon": asdict(settings.lexicon),
@@ -44,7 +51,7 @@ def teach(
     words["visible"] = ~np.isin(words["word_id"], from_captions["word_id"]) | np.isin(
         words["word_id"], _visible_words(examples, report.tables.get("word_scores"))
     )
-    tables = trained.model.tables() | trained.findings | report.tables
+    tables = trained.model.tables() | trained.findings | labels | report.tables
     part = write_lexicon(work, tables | {"model_words": words, "lessons": lessons.columns()})
     trained.model.save(part)
     return part.name, run_id

@@ -3,11 +3,13 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from searchengine.collection.tokens import TokenRow, read_tokens
+from searchengine.collection.words import Keyword
 from searchengine.indexing.tables import file_stamp
 from searchengine.recipes import TOKENS
 from searchengine.store.work import Picture, Work
@@ -47,5 +49,10 @@ def refresh_tokens(work: Work, folder_id: int, path: bytes) -> int:
                 for row in rows
             ),
         )  # fmt: skip
-        work.add_statements("table", ((image_ids[row.image], row.keywords) for row in rows))
+        work.add_statements("table", ((image_ids[row.image], _things(row)) for row in rows))
     return len(new)
+
+
+def _things(row: TokenRow) -> list[Keyword]:
+    """A researcher's vocabulary is learned whole, with its places and all, as the papers do."""
+    return [replace(keyword, kind="thing") for keyword in row.keywords]

@@ -61,6 +61,8 @@ class Generation:
         self._attach()
         self.refresh_corrections()
         self.connection.execute(sql("store/public") + sql("store/matches"))
+        if manifest.settings["training"].get("merge_regions"):
+            self.connection.execute(sql("store/merged_regions"))
 
     def rows(self, query: str, parameters: object = None) -> list[Row]:
         with self.connection.cursor() as cursor:

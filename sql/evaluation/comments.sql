@@ -50,3 +50,55 @@ COMMENT ON COLUMN held_out_predictions.picture_id IS 'See images.';
 COMMENT ON COLUMN held_out_predictions.probability IS 'From a model that never saw the photo.';
 COMMENT ON COLUMN held_out_predictions.score IS 'The raw score, which breaks ties of probability.';
 COMMENT ON COLUMN held_out_predictions.is_keyword IS 'Whether people gave the photo the word.';
+
+-- What the refinements found.
+
+COMMENT ON TABLE compounds IS 'Pairs of words that name one thing, such as polar and bear.';
+COMMENT ON COLUMN compounds.modifier_id IS 'The word_id of the rarer word.';
+COMMENT ON COLUMN compounds.head_id IS 'The word_id of the word that it comes with.';
+COMMENT ON COLUMN compounds.photos IS 'Photos that have both.';
+COMMENT ON COLUMN compounds.reliability IS 'The share of the modifier''s photos that have the head.';
+COMMENT ON COLUMN compounds.same_regions IS 'The share of their credit that EM gives to the same regions.';
+
+COMMENT ON TABLE mask_labels IS 'The regions that masks labelled for training.';
+COMMENT ON COLUMN mask_labels.picture_id IS 'See images.';
+COMMENT ON COLUMN mask_labels.region IS 'The number of the region in its photo.';
+COMMENT ON COLUMN mask_labels.word_id IS 'The class that covers most of it; see words.';
+
+COMMENT ON TABLE alignments IS 'Model 2: how often a word at one position comes from a region at another.';
+COMMENT ON COLUMN alignments.regions IS 'For photos with this many regions.';
+COMMENT ON COLUMN alignments.words IS 'And this many keywords.';
+COMMENT ON COLUMN alignments.word_position IS 'From 0.';
+COMMENT ON COLUMN alignments.position IS 'The region''s, from 0 for the largest.';
+COMMENT ON COLUMN alignments.probability IS 'p(position | word_position, regions, words).';
+
+COMMENT ON TABLE merged_regions IS 'With --merge-regions: neighbouring regions of the same word, as one.';
+COMMENT ON COLUMN merged_regions.region_id IS 'That of the largest part.';
+COMMENT ON COLUMN merged_regions.image_id IS 'See images.';
+COMMENT ON COLUMN merged_regions.word_id IS 'See words.';
+COMMENT ON COLUMN merged_regions.area IS 'Share of the photo.';
+COMMENT ON COLUMN merged_regions.probability IS 'The mean p(word | region) of the parts, by area.';
+COMMENT ON COLUMN merged_regions.parts IS 'Their region_ids.';
+
+-- What `evaluate` measured. docs/evaluation.md lists the columns of its tables.
+
+COMMENT ON TABLE evaluations IS 'A row for each run of evaluate.';
+COMMENT ON COLUMN evaluations.evaluation_id IS 'Marks its rows in the evaluation_* tables.';
+COMMENT ON COLUMN evaluations.run_id IS 'The model that was measured; see runs.';
+COMMENT ON COLUMN evaluations.evaluated_at IS 'Local time.';
+COMMENT ON COLUMN evaluations.truth IS 'The table scored against; NULL for the held-out photos.';
+COMMENT ON COLUMN evaluations.masks IS 'The folder of masks scored against, if any.';
+COMMENT ON COLUMN evaluations.photos IS 'Photos scored.';
+COMMENT ON COLUMN evaluations.f1 IS 'With five words a photo.';
+COMMENT ON COLUMN evaluations.mean_average_precision IS 'Over words.';
+COMMENT ON COLUMN evaluations.scores IS 'All the scores, as JSON.';
+COMMENT ON TABLE evaluation_word_scores IS 'As word_scores, for each evaluation.';
+COMMENT ON TABLE evaluation_word_curves IS 'As word_curves, for each evaluation.';
+COMMENT ON TABLE evaluation_confusions IS 'As confusions, for each evaluation.';
+COMMENT ON TABLE evaluation_threshold_sweep IS 'As threshold_sweep, for each evaluation.';
+COMMENT ON TABLE evaluation_calibration IS 'As calibration, for each evaluation.';
+COMMENT ON TABLE evaluation_best_words IS 'Each word''s counts when a photo is given as many words as it has keywords.';
+COMMENT ON TABLE evaluation_region_words IS 'Each word''s counts when a photo is given its regions'' words, by null threshold.';
+COMMENT ON TABLE evaluation_null_sweep IS 'The blobs, words and regions that are left at each null threshold.';
+COMMENT ON TABLE evaluation_blob_scores IS 'How often each blob''s first three words are keywords of its photos.';
+COMMENT ON TABLE evaluation_correspondence IS 'Each word''s regions, against the labels that masks give them.';

@@ -4,7 +4,7 @@
 CREATE TABLE segment.regions AS
 SELECT
     picture_id, region, blob_id, area, box_left, box_top, box_right, box_bottom, outline,
-    word_id, probability
+    word_id, probability, merged_into
 FROM staged_regions
 JOIN picture_regions USING (picture_id, region)
 WHERE analysis = getvariable('analysis')

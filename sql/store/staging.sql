@@ -15,7 +15,8 @@ CREATE TEMP TABLE staged_regions (
     region UTINYINT,
     blob_id INTEGER,
     word_id INTEGER,
-    probability FLOAT
+    probability FLOAT,
+    merged_into UTINYINT
 );
 
 CREATE TEMP TABLE staged_blobs (blob_id INTEGER, picture_id INTEGER, region UTINYINT, weight FLOAT);

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array, Columns
+from searchengine.lexicon.refinements.credit import region_credit
 
 LEAST_PHOTOS = 5
 LEAST_RELIABILITY = 0.8
@@ -27,11 +28,13 @@ def find_compounds(
     uses, pairs = having.sum(axis=0), (having.T @ having).tocoo()
     modifiers, heads, photos = pairs.row, pairs.col, pairs.data
     # Of two words that only occur together, one is taken as the head.
-    commoner = (uses[heads] > uses[modifiers]) | (uses[heads] == uses[modifiers]) & (heads < modifiers)
+    commoner = (uses[heads] > uses[modifiers]) | (uses[heads] == uses[modifiers]) & (
+        heads < modifiers
+    )
     reliable = commoner & (photos >= np.maximum(LEAST_RELIABILITY * uses[modifiers], LEAST_PHOTOS))
     modifiers, heads, photos = modifiers[reliable], heads[reliable], photos[reliable]
 
-    credit = _credit(keywords, region_photos, region_words)
+    credit = region_credit(keywords, region_photos, region_words)
     same = credit[:, modifiers].minimum(credit[:, heads]).sum(axis=0) / photos
     order = np.argsort(-same, kind="stable")[: np.count_nonzero(same >= LEAST_SAME_REGIONS)]
     best = order[np.sort(np.unique(modifiers[order], return_index=True)[1])]
@@ -42,13 +45,3 @@ def find_compounds(
         "reliability": photos[best] / uses[modifiers[best]],
         "same_regions": same[best],
     }
-
-
-def _credit(keywords: csr_array, region_photos: Array, region_words: csr_array) -> csr_array:
-    """(regions, words): the E step, each keyword shared among the regions of its photo."""
-    credit = region_words.multiply(keywords[region_photos]).tocoo()
-    credit.eliminate_zeros()
-    keyword = region_photos[credit.row].astype(np.int64) * keywords.shape[1] + credit.col
-    groups = np.unique(keyword, return_inverse=True)[1]
-    credit.data = credit.data / np.bincount(groups, credit.data)[groups]
-    return credit.tocsc()

@@ -3,23 +3,32 @@
 The thesis leaves this as future work (5.1).
 """
 
+from collections.abc import Sequence
+
 import numpy as np
+from scipy.ndimage import binary_dilation
 from scipy.sparse.csgraph import connected_components
 
 from searchengine.arrays import Array
 from searchengine.lexicon.annotations import UNNAMED
-from searchengine.vision.normalized_cuts import border_lengths
+from searchengine.vision.outlines import outline_mask
+
+_RASTER = (64, 64)
+_LEAST_CONTACT = 10
+"""Cells that two outlines share once each has grown by one. Meeting at a corner gives fewer."""
 
 
-def merged_numbers(labels: Array, names: Array) -> Array:
-    """(regions,): for each region, the number of the first of those that it is joined with.
+def merged_numbers(outlines: Sequence[str | None], names: Array) -> Array:
+    """(regions,): for each region of a photo, the number of the first that it is joined with.
 
-    `labels` is (height, width) region numbers from 1, and `names` each region's word or UNNAMED.
+    `names` holds each region's word or UNNAMED. Ready-made blobs have no outline or neighbour.
     """
-    touching = np.zeros((len(names), len(names)), bool)
-    borders = border_lengths(labels)[1:, 1:]
-    touching[: len(borders), : len(borders)] = borders > 0
-    joined = touching & (names[:, None] == names) & (names != UNNAMED)
+    alike = (names[:, None] == names) & (names != UNNAMED)
+    # Simplified outlines leave slivers between neighbours.
+    grown = np.zeros((len(names), _RASTER[0] * _RASTER[1]), np.float32)
+    for region in np.flatnonzero(alike.sum(axis=1) > 1):
+        grown[region] = binary_dilation(outline_mask(outlines[region] or "", _RASTER)).ravel()
+    joined = alike & (grown @ grown.T >= _LEAST_CONTACT)
     _, groups = connected_components(joined, directed=False)
     numbers: Array = np.unique(groups, return_index=True)[1][groups] + 1
     return numbers

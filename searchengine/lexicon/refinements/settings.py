@@ -1,10 +1,15 @@
 """Which of the papers' refinements a training applies."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-Strategy = Literal["k-means", "clusters", "fixed", "nearest"]
-"""Methods 1 to 4 of the thesis's table 4.34."""
+from searchengine.errors import SearchEngineError
+
+Strategy = Literal["k-means", "clusters", "fixed", "nearest", "alignments"]
+"""Methods 1 to 4 of the thesis's table 4.34; then fixed alignments on the recipe's own blobs."""
+
+MOST_ROUNDS = 20
+"""By then 300 words have become one."""
 
 
 @dataclass(frozen=True)
@@ -15,8 +20,8 @@ class Refinements:
     """A folder of class masks, which label the regions of keyworded photos."""
     labelled_photos: int | None = None
     """How many of those masks are used; None is all."""
-    strategy: Strategy | None = None
-    """What labelled regions are used for. None fixes their alignments and keeps the blobs."""
+    strategy: Strategy = "alignments"
+    """What labelled regions are used for."""
     cluster_rounds: int = 0
     """Rounds of merging words into 75% as many, by symmetrised KL divergence (ECCV 3.2)."""
     cluster_count: int | None = None
@@ -29,3 +34,17 @@ class Refinements:
     """Lists the pairs of words that name one thing, such as polar and bear."""
     merge_regions: bool = False
     """Joins neighbouring regions that carry the same word."""
+
+    def __post_init__(self) -> None:
+        if self.strategy not in get_args(Strategy):
+            raise SearchEngineError(
+                f"There is no strategy {self.strategy!r}; try {', '.join(get_args(Strategy))}."
+            )
+        if not 0 <= self.cluster_rounds <= MOST_ROUNDS:
+            raise SearchEngineError(f"--cluster-rounds must be from 0 to {MOST_ROUNDS}.")
+        counts = {"--labelled-photos": self.labelled_photos, "--cluster-count": self.cluster_count}
+        for option, count in counts.items():
+            if count is not None and count < 1:
+                raise SearchEngineError(f"{option} must be 1 or more, not {count}.")
+        if self.labelled_photos and not self.masks:
+            raise SearchEngineError("--labelled-photos counts masks; name those with --masks.")

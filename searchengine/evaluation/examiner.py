@@ -1,0 +1,83 @@
+"""Tries a published model on any photos, beside the table that its EM started from."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, issparse, vstack
+
+from searchengine.arrays import Array
+from searchengine.errors import SearchEngineError
+from searchengine.evaluation.counts import share
+from searchengine.evaluation.trial import Trial, Vocabulary
+from searchengine.evaluation.truth import Truth, taught_keywords
+from searchengine.lexicon.annotations import UNNAMED, Annotations
+from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.refinements.credit import blob_matrix
+from searchengine.lexicon.refinements.vocabulary import word_columns
+from searchengine.search.predictions import annotate_in_batches
+from searchengine.store.generation import Generation
+
+MOST_CELLS = 10_000_000
+"""Photos times words. The measures hold several matrices of this size, at 40 MB each."""
+
+
+class Examiner:
+    def __init__(self, generation: Generation) -> None:
+        if generation.model is None or not len(generation.model.word_ids):
+            raise SearchEngineError(
+                "The index has learned no words yet; keyword some photos and run "
+                "`searchengine index`."
+            )
+        self.model = generation.model
+        word_ids, self.taught = taught_keywords(generation)
+        listed = generation.rows("SELECT word_id, model_word_id FROM lexicon.model_words")
+        self._clusters = {row["word_id"]: row["model_word_id"] for row in listed}
+        self.vocabulary = Vocabulary.of(word_ids, self.taught.keywords, self.model, self._clusters)
+        self.most_photos = MOST_CELLS // len(word_ids)
+
+        pairs = generation.columns("SELECT blob_id, word_id, count FROM cooccurrence")
+        entries = pairs["count"], (pairs["blob_id"], self.columns_of(pairs["word_id"]))
+        counts = csr_array(entries, (pairs["blob_id"].max() + 1, len(self.model.word_ids)))
+        self._start = diags_array(share(1.0, counts.sum(axis=1))) @ counts
+
+    def columns_of(self, word_ids: Array) -> Array:
+        return word_columns(word_ids, self.model.word_ids, self._clusters)
+
+    def trial(self, truth: Truth) -> Trial:
+        batches, together = [], []
+        for photos, said in annotate_in_batches(self.model, truth.photos, truth.rows):
+            sums = np.add.reduceat(self._by_cooccurrence(said), photos.region_starts[:-1])
+            together.append(share(sums, sums.sum(axis=1, keepdims=True)).astype(np.float32))
+            batches.append(said)
+        owners = np.repeat(
+            np.arange(len(truth.rows)), np.diff(truth.photos.region_starts)[truth.rows]
+        )
+        return Trial(self.vocabulary, truth.keywords, _joined(batches), owners, np.vstack(together))
+
+    def region_names(self, photos: Photos, rows: Array) -> dict[str, Array]:
+        """Each region's column, by the model and by each baseline."""
+        named, together = [], []
+        for _, said in annotate_in_batches(self.model, photos, rows):
+            words = self._by_cooccurrence(said)
+            together.append(np.where(words.any(axis=1), words.argmax(axis=1), UNNAMED))
+            named.append(said.region_names)
+        names = np.concatenate(named)
+        return {
+            "model": names,
+            "frequent_words": np.full(len(names), self.vocabulary.column_examples.argmax()),
+            "cooccurrence": np.concatenate(together),
+        }
+
+    def _by_cooccurrence(self, said: Annotations) -> Array:
+        """(regions, columns): p(word | region) before EM."""
+        words: Array = (blob_matrix(said, self._start.shape[0]) @ self._start).toarray()
+        return words
+
+
+def _joined(batches: list[Annotations]) -> Annotations:
+    def joined(name: str) -> Any:
+        parts = [getattr(said, name) for said in batches]
+        return vstack(parts, "csr") if issparse(parts[0]) else np.concatenate(parts)
+
+    return Annotations(**{each.name: joined(each.name) for each in fields(Annotations)})
