@@ -1,5 +1,6 @@
 """The parts of a caption that say nothing of the picture: cameras' defaults and credit lines."""
 
+import html
 import re
 
 _DEFAULT_CAPTION = re.compile(
@@ -40,4 +41,4 @@ def is_boilerplate(caption: str) -> bool:
 
 
 def without_credits(caption: str) -> str:
-    return "" if is_boilerplate(caption) else _CREDIT.sub(" . ", caption)
+    return "" if is_boilerplate(caption) else _CREDIT.sub(" . ", html.unescape(caption))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from searchengine.errors import SearchEngineError
@@ -20,6 +20,7 @@ _YEAR_FIRST = re.compile(
     rf"({_YEAR})(?:(\d\d)(\d\d)|[-:/.年] ?(\d\d?)(?:[-:/.月] ?(\d\d?))?)(?!\d)"
 )
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_DAY_ZERO = datetime(1899, 12, 30)
 _TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)?\s*(?:([ap])\.?m)?")
 
 
@@ -42,6 +43,13 @@ def parse_date(text: str, order: DateOrder = "dmy") -> datetime | None:
         except ValueError:
             continue
     return None
+
+
+def cell_date(cell: str, order: DateOrder) -> datetime | None:
+    """A spreadsheet's cell that has lost its format shows the date as a count of days."""
+    if re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", cell):
+        return _DAY_ZERO + timedelta(seconds=round(float(cell.replace(",", ".")) * 86_400))
+    return parse_date(cell, order)
 
 
 def column_order(cells: Sequence[str]) -> DateOrder:

@@ -19,6 +19,8 @@ _CLUTTER = re.compile(
     rb"|.*\.(lrdata|lrcat-data)",
     re.IGNORECASE,
 )
+# Apple's libraries hold the photos in one folder, and several previews of each in the others.
+_LIBRARY_PREVIEWS = re.compile(rb".*\.(photos|photo|ap)library/(?!originals$|Masters$).*")
 # Folder names that say nothing of the photos in them.
 _GENERIC_FOLDER = re.compile(
     r"dcim|\d{3}[a-z_]{5}|(my )?(photos?|pictures?|images?)|img|jpe?gs?|raws?|tiffs?|originals?"
@@ -145,7 +147,7 @@ class _Walk:
                 if is_link and not wanted:  # perhaps to a drive that is not mounted
                     self.found.unreadable.append((folder + name, "The link leads nowhere"))
                 continue
-            if stat.S_ISDIR(status.st_mode) and not _CLUTTER.fullmatch(name):
+            if stat.S_ISDIR(status.st_mode) and not _is_clutter(entry.path):
                 # Links wait until last, so that a folder is known by its real name.
                 (self.waiting.append if is_link else self.waiting.appendleft)(folder + name + b"/")
             elif wanted and stat.S_ISREG(status.st_mode):
@@ -173,6 +175,11 @@ def _compile_patterns(patterns: Sequence[str]) -> list[tuple[re.Pattern[str], bo
             expression = fnmatch.translate(form if absolute else "*/" + form)
             compiled.append((re.compile(expression), absolute))
     return compiled
+
+
+def _is_clutter(folder: bytes) -> bool:
+    *_, parent, name = folder.split(os.sep.encode())
+    return bool(_CLUTTER.fullmatch(name) or _LIBRARY_PREVIEWS.fullmatch(parent + b"/" + name))
 
 
 def _ancestors(path: bytes) -> list[bytes]:

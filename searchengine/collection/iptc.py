@@ -23,12 +23,12 @@ class Iptc:
 
     def values(self, *fields: int) -> list[str]:
         # Decoded together, since the more text there is, the surer its encoding.
-        data = b"\0".join(value for field in fields for value in self._fields[2, field])
+        values = [value for field in fields for value in self._fields[2, field]]
+        if not (data := b"\n".join(b" ".join(value.splitlines()) for value in values)):
+            return []
         if _UTF_8 in self._fields[_CHARACTER_SET]:
-            text = data.decode(errors="ignore")  # a length limit can cut a character in two
-        else:
-            text = decode_text(data)[0]
-        return text.split("\0") if text else []
+            return data.decode(errors="ignore").split("\n")  # a length limit can cut a letter
+        return decode_text(data)[0].split("\n")
 
 
 def _datasets(block: bytes) -> defaultdict[tuple[int, int], list[bytes]]:

@@ -47,7 +47,7 @@ class Metadata:
 
 
 def sidecar_metadata(packet: bytes) -> Metadata:
-    """Raises `ValueError`, with the reason, for a file that is not XMP."""
+    """Raises `ValueError` for a damaged file, of which a salvaged part could misspell words."""
     return _reconcile(Xmp(packet), Iptc(), {})
 
 
@@ -61,17 +61,18 @@ def embedded_metadata(image: Image.Image | None, exif: Image.Exif) -> Metadata:
         return Metadata()
     xmp = Xmp()
     with suppress(ValueError):  # damaged XMP leaves the other two
-        xmp = Xmp(*packets)
-    tags.setdefault(Base.ImageDescription, info.get("Description"))
-    return _reconcile(xmp, Iptc(block, digest), tags)
+        xmp = Xmp(*packets, salvage=True)
+    return _reconcile(xmp, Iptc(block, digest), tags, info.get("Description"))
 
 
-def _reconcile(xmp: Xmp, iptc: Iptc, tags: dict[int, Any]) -> Metadata:
+def _reconcile(
+    xmp: Xmp, iptc: Iptc, tags: dict[int, Any], png_description: str | None = None
+) -> Metadata:
     captions = [xmp.first("dc:description"), *iptc.values(fields.CAPTION)]
     if iptc.is_newer_than_xmp:
         captions.reverse()
     captions += [_exif_text(tags.get(Base.ImageDescription)), _windows_text(tags, Base.XPComment)]
-    tidied = (tidy(caption) for caption in captions if caption)
+    tidied = (tidy(caption) for caption in [*captions, png_description] if caption)
     dates = [
         _exif_text(tags.get(Base.DateTimeOriginal)),
         xmp.first("exif:DateTimeOriginal", "photoshop:DateCreated"),
@@ -100,9 +101,9 @@ def _keyword_paths(xmp: Xmp, iptc: Iptc, tags: dict[int, Any]) -> tuple[tuple[st
         flat = [whole.get(word, word) for word in older]
     elif not xmp.has("dc:subject"):
         flat = [_windows_text(tags, Base.XPKeywords)]
-    if len(flat) == 1 and flat[0].count(",") > 1 and ";" not in flat[0]:
-        flat = flat[0].split(",")  # a whole list typed into one box
     paths = xmp.hierarchy()
+    if not paths and len(flat) == 1 and flat[0].count(",") > 1 and ";" not in flat[0]:
+        flat = flat[0].split(",")  # a whole list typed into one box
     # Windows repeats each whole path among the flat keywords.
     repeated = {"/".join(path) for path in paths}
     words = [word for entry in flat if entry not in repeated for word in entry.split(";")]
@@ -131,8 +132,6 @@ def _exif_tags(exif: Image.Exif) -> dict[int, Any]:
 
 def _exif_text(value: object) -> str:
     """EXIF text is meant to be ASCII. Pillow reads whatever is there as Latin-1."""
-    if isinstance(value, str) and (value.isascii() or max(value) > "\xff"):
-        return value.partition("\0")[0]
     return decode_text(_as_bytes(value).partition(b"\0")[0])[0]
 
 
@@ -153,8 +152,7 @@ def _as_bytes(value: object) -> bytes:
 
 def _xmp_packets(image: Image.Image | None, tags: dict[int, Any]) -> list[bytes]:
     info = image.info if image else {}
-    packet = _as_bytes(tags.get(Base.XMLPacket)) if not info.get("xmp") else _as_bytes(info["xmp"])
-    packet = packet or _png_profile(info, "xmp")
+    packet = _as_bytes(info.get("xmp") or tags.get(Base.XMLPacket)) or _png_profile(info, "xmp")
     # A JPEG segment holds 64 KB. The rest comes in pieces, each after a GUID, a size and an offset.
     pieces = sorted(
         segment.removeprefix(_EXTENDED_XMP)

@@ -82,7 +82,7 @@ def _text_readings(data: bytes, encoding: str | None) -> Iterator[_Reading]:
         text, encoding = (data.decode(encoding), encoding) if encoding else decode_text(data)
     except (LookupError, UnicodeError) as error:
         raise SearchEngineError(f"it is not in {encoding}: give another --encoding.") from error
-    if text.count("\0", 0, 20) > 1 or text.startswith("%PDF"):
+    if "\0" in text[:20] or text.startswith("%PDF"):
         raise SearchEngineError(f"it is not text in {encoding}: give --encoding, or {_SAVE_AGAIN}")
     text = text.removeprefix("\ufeff")
     csv.field_size_limit(1 << 24)

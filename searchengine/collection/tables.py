@@ -1,25 +1,24 @@
 """Reads a table of files with their keywords, captions and dates."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from searchengine.collection import columns
 from searchengine.collection.boilerplate import is_boilerplate
 from searchengine.collection.columns import KeywordColumn, find_column, find_columns, is_blank
-from searchengine.collection.dates import DateOrder, column_order, parse_date
+from searchengine.collection.dates import DateOrder, cell_date, column_order
 from searchengine.collection.sheets import Record, Sheet, open_sheet
 from searchengine.collection.spreadsheet_text import unguarded
 from searchengine.collection.words import Keyword, Kind, merged, tidy
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 
-# In a table that this program exported, the values of `source` that no person stands behind.
-_PREDICTED_SOURCES = ("predict", "model", "propos", "text")
+_BELOW_ONE = re.compile(r"0?[.,]\d+|0|\d\d?(?:[.,]\d+)? ?%")  # as spreadsheets write it
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,8 @@ def read_table(
 ) -> list[Row]:
     with naming_the_table(path):
         table = _Table(path, options or TableOptions())
-        if progress and (sample := table.guessed_text()):
-            progress.say(
-                f'{path.name} was read as {table.sheet.encoding}. If "{sample}" looks wrong, '
-                "save it as UTF-8 or name its encoding with --encoding."
-            )
+        for doubt in table.doubts():
+            (progress or Progress()).say(f"{path.name}: {doubt}")
         return table.rows()
 
 
@@ -146,7 +142,10 @@ class _Table:
             found = ", ".join(filter(None, self.sheet.header))
             raise SearchEngineError(f"its columns are [{found}], but it needs {_needs(options)}.")
         self.records = even_records(self.sheet, [*layout.keywords, layout.caption])
-        self._drop_predictions()
+        self.predictions = self._drop_predictions()
+        cells = self._column(layout.date)
+        order = options.date_order or column_order(cells)
+        self.dates = {cell: cell_date(cell, order) for cell in dict.fromkeys(cells)}
         self.splitters = {
             at: KeywordColumn.of(
                 self.sheet.header[at], self._column(at), kind, options.keyword_separator
@@ -156,10 +155,8 @@ class _Table:
 
     def rows(self) -> list[Row]:
         dates = self._column(self.layout.date)
-        order = self.options.date_order or column_order(dates)
-        date_of = cache(lambda cell: parse_date(cell, order) if cell else None)
         return [
-            Row(line, file, self._keywords(cells), _caption(caption), date_of(date))
+            Row(line, file, self._keywords(cells), _caption(caption), self.dates[date])
             for (line, cells), file, caption, date in zip(
                 self.records, self._files(), self._column(self.layout.caption), dates, strict=True
             )
@@ -173,9 +170,22 @@ class _Table:
             holds = {"person": "people", "place": "places"}.get(splitter.kind or "", "keywords")
             roles[at] = f"{holds}, separated by {splitter.separator!r}"
         uses = [f"{name}: {roles.get(at, 'not used')}" for at, name in enumerate(header) if name]
-        return [f"{len(self.records):,} rows in {self.sheet.encoding}, {self.sheet.layout}", *uses]
+        reading = f"{len(self.records):,} rows in {self.sheet.encoding}, {self.sheet.layout}"
+        return [reading, *uses, *self.doubts()]
 
-    def guessed_text(self) -> str | None:
+    def doubts(self) -> Iterator[str]:
+        """What the user should check, since it was guessed or left out."""
+        if sample := self._guessed_text():
+            yield (
+                f'read as {self.sheet.encoding}. If "{sample}" looks wrong, '
+                "save it as UTF-8 or name its encoding with --encoding."
+            )
+        if self.predictions:
+            yield f"predictions are not keywords, so {self.predictions:,} of its rows do not count."
+        if odd := [cell for cell, date in self.dates.items() if not (date or is_blank(cell))]:
+            yield f'dates such as "{odd[0][:40]}" are left out: write them as 1962-10-23.'
+
+    def _guessed_text(self) -> str | None:
         """Some text that depends on an encoding which could only be guessed."""
         if self.options.encoding or self.sheet.encoding.startswith("utf"):
             return None
@@ -197,14 +207,20 @@ class _Table:
             word for at, splitter in self.splitters.items() for word in splitter.keywords(cells[at])
         )
 
-    def _drop_predictions(self) -> None:
-        source = find_column(self.sheet.header, ["source"])
-        if source is not None and find_column(self.sheet.header, ["probability"]) is not None:
-            self.records = [
-                (line, cells)
-                for line, cells in self.records
-                if not cells[source].lower().startswith(_PREDICTED_SOURCES)
-            ]
+    def _drop_predictions(self) -> int:
+        """In a table that `export` wrote, either of two columns is enough to tell them."""
+        sources, probabilities = (
+            self._column(find_column(self.sheet.header, [name]))
+            for name in ("source", "probability")
+        )
+        self.records = [
+            record
+            for record, source, probability in zip(
+                self.records, sources, probabilities, strict=True
+            )
+            if source != "model" and not _BELOW_ONE.fullmatch(probability)
+        ]
+        return len(sources) - len(self.records)
 
 
 def _caption(cell: str) -> str | None:

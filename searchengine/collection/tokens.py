@@ -32,6 +32,8 @@ def read_tokens(path: Path) -> list[TokenRow]:
         splitter = KeywordColumn.of(sheet.header[keywords], [row[keywords] for _, row in records])
         rows: dict[str, TokenRow] = {}
         for line, cells in records:
+            if all(map(is_blank, cells)):
+                continue
             if not (name := tidy(cells[image])):
                 raise SearchEngineError(f"line {line} has no image name: give it one.")
             before = rows.get(name, TokenRow(name, (), ()))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from searchengine.collection.text import decode_text
 from searchengine.collection.words import Keyword, merged, path_keywords
 
 NAMESPACES = {
@@ -44,12 +43,10 @@ def parse_packet(packet: bytes, *, salvage: bool) -> etree._ElementTree:
     """Raises `ValueError` for what is not XMP. `salvage` keeps what it can of damaged XML."""
     if len(packet) > MAX_PACKET_BYTES:
         raise ValueError(f"it is larger than {MAX_PACKET_BYTES >> 20} MB")
-    text = decode_text(packet)[0]
-    parser = etree.XMLParser(encoding="utf-8", recover=salvage, resolve_entities=False)
     try:
-        root = etree.fromstring(text.strip("\0\ufeff \r\n\t").encode(), parser)
+        root = etree.fromstring(packet, etree.XMLParser(recover=salvage, resolve_entities=False))
     except etree.XMLSyntaxError as error:
-        raise ValueError(f"its XML is damaged at line {error.lineno}") from error
+        raise ValueError(f"its XML is damaged ({error.msg})") from error
     if root is None or next(root.iter(qualified("rdf:RDF")), None) is None:
         raise ValueError("it is not XMP")
     return root.getroottree()
@@ -58,8 +55,8 @@ def parse_packet(packet: bytes, *, salvage: bool) -> etree._ElementTree:
 class Xmp:
     """The properties of a photo's packets: none, one, or a JPEG's standard and extended ones."""
 
-    def __init__(self, *packets: bytes) -> None:
-        trees = [parse_packet(packet, salvage=True) for packet in packets]
+    def __init__(self, *packets: bytes, salvage: bool = False) -> None:
+        trees = [parse_packet(packet, salvage=salvage) for packet in packets]
         self._descriptions = [
             description
             for tree in trees

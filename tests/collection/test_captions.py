@@ -22,7 +22,7 @@ def words(*captions, language="en"):
         ("Horses graze. Ansel Adams/Getty Images", ["horse", "graze"]),
         ("Horses. Photo by A. Adams. Dogs run.", ["horse", "dog", "run"]),
         ("Horses © 1942 Ansel Adams, all rights reserved", ["horse"]),
-        ("<p>Horses</p> https://example.org/field", ["horse"]),
+        ("<p>Horses&nbsp;</p> https://example.org/field", ["horse"]),
         ("A child poses for a photo by the lake", ["child", "pose", "lake"]),
     ],
 )

@@ -25,6 +25,11 @@ def test_only_photos_are_found_and_clutter_is_left_out(tmp_path):
     assert listed(tmp_path, leave_out=[bytes(tmp_path / "index")]) == photos
 
 
+def test_an_apple_library_gives_its_originals_and_no_previews(tmp_path):
+    touch(tmp_path, "My.photoslibrary/originals/0/a.jpeg", "My.photoslibrary/resources/0/a.jpeg")
+    assert listed(tmp_path) == ["My.photoslibrary/originals/0/a.jpeg"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_a_name_that_is_not_utf_8(tmp_path):
     touch(tmp_path, os.fsdecode(b"caf\xe9.jpg"))

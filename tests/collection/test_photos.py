@@ -115,11 +115,26 @@ def test_both_sidecars_add_to_the_photo_and_spellings_merge(tmp_path):
     assert words(path) == ["café", "long", "short", "cafe", "inside"]
 
 
-def test_a_broken_sidecar_is_reported_and_costs_nothing_else(tmp_path):
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"not XML",
+        xmp(dc_subject=["R&D"]).replace(b"&amp;", b"&"),
+        xmp(dc_subject=["forêt"]).decode().encode("cp1252"),
+    ],
+    ids=["text", "ampersand", "encoding"],
+)
+def test_a_broken_sidecar_is_reported_and_costs_nothing_else(tmp_path, content):
     path = save(tmp_path / "a.jpg", xmp=xmp(dc_subject=["horse"]))
-    (tmp_path / "a.xmp").write_bytes(b"not XML")
+    (tmp_path / "a.xmp").write_bytes(content)
     assert words(path) == ["horse"]
     assert "a.xmp was not read" in inspect_file(path).warnings[0]
+
+
+def test_padding_around_a_packet_does_no_harm(tmp_path):
+    path = save(tmp_path / "a.jpg", xmp=b"\n" + xmp(dc_subject=["forêt"]) + b" \0\0")
+    (tmp_path / "a.xmp").write_bytes(b"\xef\xbb\xbf" + xmp(dc_subject=["été"]) + b"\r\n")
+    assert words(path) == ["été", "forêt"]
 
 
 def test_entities_in_a_sidecar_are_not_followed(tmp_path):

@@ -159,6 +159,7 @@ def test_a_table_past_the_limit_is_refused(table, monkeypatch):
         (["01/02/2024", "02/13/2024"], None, 1),
         (["01.02.2024"], None, 2),
         (["01/02/2024"], "mdy", 1),
+        (["43650"], None, 7),
     ],
 )
 def test_a_column_of_dates_has_one_order(table, dates, order, month):
@@ -189,6 +190,24 @@ def test_dates(text, expected):
 def test_no_cell_is_a_formula_and_every_cell_comes_back(text):
     assert not guarded(text).lstrip().startswith(("=", "+", "-", "@"))
     assert unguarded(guarded(text)) == text
+
+
+def test_a_date_that_is_not_understood_is_shown(table):
+    path = table("file,tags,date\na,sky,Whitsun\nb,sea,\n")
+    assert 'dates such as "Whitsun" are left out' in describe_table(path)[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "path,word,source\na,sky,table\na,sea,model\n",
+        "path;word;probability\na;sky;1\na;sea;0,93\n",
+        "path;word;probability\na;sky;100%\na;sea;93%\n",
+        "file,keywords,source\na,sky,Model railway club\n",
+    ],
+)
+def test_an_edited_export_still_gives_no_prediction(table, text):
+    assert read(table(text)) == [("a", ["sky"])]
 
 
 def test_an_export_gives_back_peoples_words_and_no_prediction(table):
