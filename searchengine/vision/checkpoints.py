@@ -1,5 +1,6 @@
 """Fetches a publisher's weights once, and keeps the graphs built from them."""
 
+import hashlib
 import os
 import tempfile
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Any
 import onnxruntime
 from platformdirs import user_cache_path
 
+from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 
@@ -24,6 +26,20 @@ class Checkpoint:
     repository: str
     revision: str
     megabytes: int
+    sha256: str
+    """Of its weights. Others would give vectors that mean nothing beside the stored ones."""
+
+    def weights(self, model_folder: Path | None, progress: Progress) -> dict[str, Array]:
+        from safetensors.numpy import load_file
+
+        path = self.fetch("model.safetensors", model_folder, progress)
+        with path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
+                raise SearchEngineError(
+                    f"{path} is damaged or is not {self.repository}: "
+                    f"replace it with the file from {self.address}."
+                )
+        return load_file(path)
 
     def fetch(self, name: str, model_folder: Path | None, progress: Progress) -> Path:
         """One of the model's files, from the user's folder if they named one."""

@@ -1,6 +1,5 @@
 """Runs DINOv2 on one photo at a time, so that a result never depends on its batch."""
 
-import hashlib
 import io
 from functools import lru_cache
 from math import isqrt, sqrt
@@ -10,22 +9,23 @@ import numpy as np
 from PIL import Image
 
 from searchengine.arrays import Array
-from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 from searchengine.vision.checkpoints import CPU, Checkpoint, best_provider, build_once, open_session
 from searchengine.vision.settings import PATCH_SIDE
 
 CHECKPOINTS = {
     "dinov2-small": Checkpoint(
-        "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", megabytes=88
+        "facebook/dinov2-small",
+        revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
+        megabytes=88,
+        sha256="ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
     ),
     "dinov2-base": Checkpoint(
-        "facebook/dinov2-base", "f9e44c814b77203eaa57a6bdbbd535f21ede1415", megabytes=346
+        "facebook/dinov2-base",
+        revision="f9e44c814b77203eaa57a6bdbbd535f21ede1415",
+        megabytes=346,
+        sha256="d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
     ),
-}
-WEIGHTS_SHA256 = {
-    "dinov2-small": "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
-    "dinov2-base": "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
 }
 OUTPUT_LAYERS = (10, 11, 12)
 FEWEST_ROWS = 4
@@ -41,25 +41,12 @@ def prepare_encoder(name: str, model_folder: Path | None, progress: Progress) ->
     if not (graph.exists() and positions.exists()):
         from searchengine.vision.dinov2_graph import build_graph
 
-        weights = read_weights(name, checkpoint.fetch("model.safetensors", model_folder, progress))
+        weights = checkpoint.weights(model_folder, progress)
         table = io.BytesIO()
         np.save(table, weights["embeddings.position_embeddings"][0, 1:])
         build_once(positions, table.getvalue)
         build_once(graph, lambda: build_graph(weights, quantized, OUTPUT_LAYERS))
     return graph, positions
-
-
-def read_weights(name: str, path: Path) -> dict[str, Array]:
-    """Other weights would give vectors that mean nothing beside the stored ones."""
-    from safetensors.numpy import load_file
-
-    with path.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != WEIGHTS_SHA256[name]:
-            raise SearchEngineError(
-                f"{path} is damaged or is not {name}: "
-                f"replace it with the file from {CHECKPOINTS[name].address}."
-            )
-    return load_file(path)
 
 
 class Encoder:

@@ -1,6 +1,5 @@
 """Runs SigLIP, which puts pictures and text in one space: the closer, the better they fit."""
 
-import hashlib
 import io
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from searchengine.arrays import Array
-from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 from searchengine.vision.checkpoints import CPU, Checkpoint, best_provider, build_once, open_session
 
@@ -16,9 +14,11 @@ if TYPE_CHECKING:
     from PIL import Image
 
 CHECKPOINT = Checkpoint(
-    "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", megabytes=813
+    "google/siglip-base-patch16-224",
+    revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    megabytes=813,
+    sha256="2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
 )
-WEIGHTS_SHA256 = "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"
 SIDE = 224
 TOKENS = 64
 _PATCH_SIDE = 16
@@ -38,15 +38,9 @@ def prepare_siglip(model_folder: Path | None, progress: Progress) -> None:
     """Downloads and builds what the encoders need, if that has not been done."""
     if all(_built(name).exists() for name in (_PICTURES, _TEXT, _EMBEDDINGS, _TOKENIZER)):
         return
-    from safetensors.numpy import load_file
-
     from searchengine.vision.siglip_graph import build_picture_graph, build_text_graph
 
-    path = CHECKPOINT.fetch("model.safetensors", model_folder, progress)
-    with path.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != WEIGHTS_SHA256:
-            raise SearchEngineError(f"{path} is damaged or is not {CHECKPOINT.address}.")
-    weights, quantized = load_file(path), best_provider() == CPU
+    weights, quantized = CHECKPOINT.weights(model_folder, progress), best_provider() == CPU
     table = io.BytesIO()
     np.save(table, weights["text_model.embeddings.token_embedding.weight"].astype(np.float16))
     build_once(_built(_TOKENIZER), CHECKPOINT.fetch(_TOKENIZER, model_folder, progress).read_bytes)

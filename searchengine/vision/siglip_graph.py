@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from searchengine.arrays import Array
-from searchengine.vision.transformer import RUNTIME_DOMAIN, Affine, Graph, Layer
+from searchengine.vision.transformer import Affine, Graph, Layer
 
 HEADS = 12
 LAYERS = 12
@@ -13,24 +13,9 @@ GELU = "FastGelu"
 """SigLIP was trained with the tanh approximation."""
 
 
-class _Graph(Graph):
-    def mlp(self, tokens: str, expand: Affine, contract: Affine, gelu: str = "Gelu") -> str:
-        """Scales each token by itself, since a few would take up all of int8's range.
-
-        For 4% more time, the cosine with float32 goes from 0.986 to 0.995 for pictures, and from
-        0.96 to 0.998 for text.
-        """
-        hidden = self.node(gelu, self.linear(tokens, expand), domain=RUNTIME_DOMAIN)
-        # GELU is never below -0.17, so the largest value stands for the largest magnitude.
-        scale = self.node("Max", self.node("ReduceMax", hidden, axes=[-1]), np.array(0.2, "f"))
-        unbiased = Affine(contract.weight, np.zeros_like(contract.bias))
-        scaled = self.linear(self.node("Div", hidden, scale), unbiased)
-        return self.node("Add", self.node("Mul", scaled, scale), contract.bias)
-
-
 def build_picture_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     """Takes each patch's raw pixels, row by row."""
-    graph = _Graph(HEADS, quantized)
+    graph = Graph(HEADS, quantized)
     kernel, bias = Affine.named(weights, "vision_model.embeddings.patch_embedding")
     # The convolution as a linear map, with the pixels' scaling to -1..1 folded in.
     kernel = kernel.transpose(0, 2, 3, 1).reshape(len(bias), -1)
@@ -45,7 +30,7 @@ def build_picture_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
 
 def build_text_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     """Takes the tokens' embeddings, so that their large table need not be loaded whole."""
-    graph = _Graph(HEADS, quantized)
+    graph = Graph(HEADS, quantized)
     positions = weights["text_model.embeddings.position_embedding.weight"]
     tokens = graph.node("Add", graph.input("embeddings", [1, *positions.shape]), positions)
     tokens = _layers(graph, tokens, weights, "text_model")

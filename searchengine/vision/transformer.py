@@ -100,7 +100,15 @@ class Graph:
     def mlp(self, tokens: str, expand: Affine, contract: Affine, gelu: str = "Gelu") -> str:
         """`gelu` is "Gelu", or "FastGelu" for the tanh approximation."""
         hidden = self.node(gelu, self.linear(tokens, expand), domain=RUNTIME_DOMAIN)
-        return self.linear(hidden, contract)
+        if not self._quantized:
+            return self.linear(hidden, contract)
+        # A few tokens would take up all of int8's range, so each is scaled by its largest value
+        # (GELU is never below -0.17). For 4% more time, DINOv2-base's cosine with float32 goes
+        # from 0.17 to 0.99.
+        scale = self.node("Max", self.node("ReduceMax", hidden, axes=[-1]), np.array(0.2, "f"))
+        unbiased = Affine(contract.weight, np.zeros_like(contract.bias))
+        scaled = self.linear(self.node("Div", hidden, scale), unbiased)
+        return self.node("Add", self.node("Mul", scaled, scale), contract.bias)
 
     def layer(self, tokens: str, layer: Layer, gelu: str = "Gelu") -> str:
         normed = self.norm(tokens, layer.attention_norm)
