@@ -1,5 +1,6 @@
 """`export`: the words as a table, or as XMP sidecars."""
 
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -87,7 +88,7 @@ def _export_table(
     from searchengine.exporting.tables import table_lines
 
     lines = table_lines(index.generation, least)
-    return click.get_binary_stream("stdout").writelines(line.encode() for line in lines)
+    return sys.stdout.buffer.writelines(line.encode() for line in lines)
 
 
 def _show(report: "SidecarReport", dry_run: bool, asked_for_more: bool) -> None:

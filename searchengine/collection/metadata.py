@@ -19,6 +19,7 @@ from searchengine.collection.iptc import Iptc
 from searchengine.collection.opening import valid_orientation
 from searchengine.collection.text import decode_text
 from searchengine.collection.words import (
+    IPTC_KEYWORD_BYTES,
     Keyword,
     is_exported_prediction,
     merged,
@@ -29,7 +30,6 @@ from searchengine.collection.xmp import Xmp
 
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 _IPTC_RESOURCE, _DIGEST_RESOURCE = 0x0404, 0x0425
-_IPTC_KEYWORD_BYTES = 64
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _reconcile(
 def _keyword_paths(xmp: Xmp, iptc: Iptc, tags: dict[int, Any]) -> tuple[tuple[str, ...], ...]:
     flat, older = xmp.values("dc:subject"), iptc.values(fields.KEYWORDS)
     if older and (iptc.is_newer_than_xmp or not xmp.has("dc:subject")):
-        whole = {w.encode()[:_IPTC_KEYWORD_BYTES].decode(errors="ignore"): w for w in flat}
+        whole = {w.encode()[:IPTC_KEYWORD_BYTES].decode(errors="ignore"): w for w in flat}
         flat = [whole.get(word, word) for word in older]
     elif not xmp.has("dc:subject"):
         flat = [_windows_text(tags, Base.XPKeywords)]

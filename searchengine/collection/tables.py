@@ -218,7 +218,7 @@ class _Table:
             for record, source, probability in zip(
                 self.records, sources, probabilities, strict=True
             )
-            if source != "model" and not _BELOW_ONE.fullmatch(probability)
+            if source not in ("model", "text model") and not _BELOW_ONE.fullmatch(probability)
         ]
         return len(sources) - len(self.records)
 

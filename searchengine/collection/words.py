@@ -13,6 +13,7 @@ Kind = Literal["thing", "person", "place", "date", "workflow"]
 # programs flatten hierarchies. Neither is ever read as a keyword.
 PREDICTED_BRANCH = "Predicted by searchengine"
 PREDICTED_MARK = " (predicted)"
+IPTC_KEYWORD_BYTES = 64
 
 # What the top of a hierarchy, or a table's column, says about the words under it.
 _HEADINGS: dict[Kind, str] = {
@@ -54,7 +55,14 @@ def word_key(text: str) -> str:
 
 def is_exported_prediction(text: str) -> bool:
     key = word_key(text)
-    return key == PREDICTED_BRANCH.casefold() or key.endswith(PREDICTED_MARK)
+    return key == PREDICTED_BRANCH.casefold() or PREDICTED_MARK in key
+
+
+def marked_as_predicted(word: str) -> str:
+    """In a form that no program will part from its mark, at a separator or at IPTC's limit."""
+    room = IPTC_KEYWORD_BYTES - len(PREDICTED_MARK)
+    whole = re.sub(r"[;,|/]", " ", word).encode()[:room].decode(errors="ignore")
+    return tidy(whole) + PREDICTED_MARK
 
 
 def path_keywords(path: Sequence[str], kind: Kind | None = None) -> list[Keyword]:

@@ -71,12 +71,11 @@ class Packet:
         """
         added_fields = []
         for field, (container, separator) in _FIELDS.items():
-            paths = [*((word,) for word in words), *predictions]
             if self._property(field) is None:
                 copied = _spelled(own, separator)
                 added_fields.append(f"{field} {_digest(sorted(copied))}")
-                paths = [*own, *paths]
-            self._append(field, container, _spelled(paths, separator))
+                self._append(field, container, copied)
+            self._append(field, container, [*words, *_spelled(predictions, separator)])
         self._append(_ADDED_WORDS, "rdf:Bag", words)
         self._append(_ADDED_FIELDS, "rdf:Bag", added_fields)
 
@@ -131,8 +130,12 @@ class Packet:
         return description
 
 
-def _spelled(paths: Iterable[KeywordPath], separator: str | None) -> list[str]:
-    return list(dict.fromkeys(separator.join(path) if separator else path[-1] for path in paths))
+def _spelled(paths: Sequence[KeywordPath], separator: str | None) -> list[str]:
+    if not separator:
+        return list(dict.fromkeys(path[-1] for path in paths))
+    # A photo's flat list repeats the levels of its hierarchies, which are no new roots.
+    levels = {(name,) for path in paths if len(path) > 1 for name in path}
+    return list(dict.fromkeys(separator.join(path) for path in paths if path not in levels))
 
 
 def _digest(texts: Iterable[str]) -> str:

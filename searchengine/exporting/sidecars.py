@@ -20,7 +20,7 @@ from searchengine.collection import formats
 from searchengine.collection.folders import FoundFile, display, photos_in
 from searchengine.collection.metadata import sidecar_metadata
 from searchengine.collection.photos import keyword_paths
-from searchengine.collection.words import PREDICTED_BRANCH, PREDICTED_MARK, word_key
+from searchengine.collection.words import PREDICTED_BRANCH, marked_as_predicted, word_key
 from searchengine.collection.xmp import MAX_PACKET_BYTES, NAMESPACES
 from searchengine.errors import UnreadablePhotoError
 from searchengine.exporting.packet import EMPTY, KeywordPath, Packet
@@ -146,7 +146,7 @@ class _Edit:
         known = {word_key(path[-1]) for path in own}
         words = self._chosen(photo.confirmed, photo.still_keywords, known)
         marked = [
-            [word + PREDICTED_MARK for word in group if word_key(word) not in known]
+            [marked_as_predicted(word) for word in group if word_key(word) not in known]
             for group in (photo.predicted, photo.still_predicted)
         ]
         predictions = self._chosen(marked[0], marked[1], known)

@@ -51,10 +51,14 @@ def test_only_frequent_pairs_are_compounds():
 @pytest.mark.parametrize(
     ("language", "caption", "expected"),
     [
-        ("de-AT", "Die Hunde laufen über eine Wiese. Foto: August Sander", ["Hund", "laufen", "Wiese"]),
+        (
+            "de-AT",
+            "Die Hunde laufen über eine Wiese. Foto: August Sander",
+            ["Hund", "laufen", "Wiese"],
+        ),
         ("French", "Les chevaux d'un fermier et l'église", ["cheval", "fermier", "église"]),
     ],
-)  # fmt: skip
+)
 def test_other_languages(language, caption, expected):
     assert words(caption, language=language) == [expected]
 

@@ -45,7 +45,9 @@ def textured(width, height):
     return Image.fromarray((np.asarray(quarters(width, height)) + noise).clip(0, 255).astype("u1"))
 
 
-@pytest.mark.parametrize("name", ["a.JPG", "a.png", "a.Tiff", "a.webp", "a.avif", "a.gif", "a.bmp", "a.heic"])  # fmt: skip
+@pytest.mark.parametrize(
+    "name", ["a.JPG", "a.png", "a.Tiff", "a.webp", "a.avif", "a.gif", "a.bmp", "a.heic"]
+)
 def test_every_format_is_read(tmp_path, name):
     path = save(tmp_path / name)
     assert looks_upright(decoded(path))
@@ -163,7 +165,11 @@ def test_an_unreadable_file_gets_its_reason(tmp_path, content, reason):
         decoded(tmp_path / "a.jpg")
 
 
-@given(st.sampled_from(["JPEG", "PNG", "WEBP", "GIF", "TIFF"]), st.integers(0, 400), st.binary(max_size=4))  # fmt: skip
+@given(
+    st.sampled_from(["JPEG", "PNG", "WEBP", "GIF", "TIFF"]),
+    st.integers(0, 400),
+    st.binary(max_size=4),
+)
 def test_damage_gives_a_picture_or_a_reason(kind, at, junk):
     data = encoded(quarters(), kind)
     try:
@@ -174,7 +180,9 @@ def test_damage_gives_a_picture_or_a_reason(kind, at, junk):
         assert image.mode == "RGB"
 
 
-@given(st.integers(1, 900), st.integers(1, 900), st.integers(1, 200), st.sampled_from(["JPEG", "BMP"]))  # fmt: skip
+@given(
+    st.integers(1, 900), st.integers(1, 900), st.integers(1, 200), st.sampled_from(["JPEG", "BMP"])
+)
 def test_the_result_is_as_small_as_it_may_be(width, height, side, kind):
     image = decode(io.BytesIO(encoded(Image.new("RGB", (width, height)), kind)), side)
     assert min(side, width, height) <= min(image.size) <= 2 * side
