@@ -68,7 +68,9 @@ def _ask(job: dict[str, Any], limits: Limits) -> Any:
             while time.monotonic() < deadline:
                 with suppress(subprocess.TimeoutExpired):
                     output, _ = child.communicate(unsent or None, _GLANCE_SECONDS)
-                    return {"error": "The query crashed."} if child.returncode else json.loads(output)
+                    return (
+                        {"error": "The query crashed."} if child.returncode else json.loads(output)
+                    )
                 unsent = b""
                 # DuckDB's own memory limit counts only some of what a query allocates.
                 if _resident_bytes(child.pid) > limits.megabytes * 1e6:

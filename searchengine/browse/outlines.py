@@ -33,7 +33,9 @@ def label_place(outline: str) -> Point:
     """The point deepest inside the region, as shares of the photo's width and height."""
     centres = (np.arange(_GRID) + 0.5) / _GRID
     x, y = (axis.reshape(-1, 1) * OUTLINE_SCALE for axis in np.meshgrid(centres, centres))
-    edges = [(*points[n - 1], *end) for points in _polygons(outline) for n, end in enumerate(points)]
+    edges = [
+        (*points[n - 1], *end) for points in _polygons(outline) for n, end in enumerate(points)
+    ]
     x0, y0, x1, y1 = np.array(edges).T
     across, down = x1 - x0, y1 - y0
     # A point is inside if a ray from it crosses an odd number of edges.

@@ -1,4 +1,4 @@
-"""The pixels of a photo or a region, found by id. All but the original are JPEG without metadata."""
+"""The pixels of a photo or region, found by id. All but the original are JPEG with no metadata."""
 
 import io
 import os
@@ -46,7 +46,10 @@ def original(searcher: Searcher, image_id: int) -> str:
 
     image = image_row(searcher, image_id)
     with suppress(UnreadablePhotoError, OSError):
-        if image["location"] and inspect_file(image["location"]).picture_key == image["picture_key"]:
+        if (
+            image["location"]
+            and inspect_file(image["location"]).picture_key == image["picture_key"]
+        ):
             return os.fsdecode(image["location"])
     raise NotFoundError(f"{image['path']} has been moved or changed, or its drive is unplugged.")
 

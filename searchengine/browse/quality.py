@@ -13,7 +13,7 @@ _WORDS_PLOTTED = 600
 
 class Quality(NamedTuple):
     scores: Row
-    """Of the model in use: `evaluation.report.summarize`, or a `statement` of why there are none."""
+    """Of the model in use, or a `statement` of why there are none."""
     runs: list[Row]
     """Newest first."""
     words: list[Row]

@@ -43,7 +43,9 @@ def answer(connection: Connection, query: str, limits: Limits) -> Answer:
         raise SearchEngineError(_ONLY_READS)
     result = connection.sql(query)
     cells = [
-        f"#{n}" if kind.id in _PLAIN_TYPES else f"#{n}::{'DOUBLE' if kind.id == 'decimal' else 'TEXT'}"
+        f"#{n}"
+        if kind.id in _PLAIN_TYPES
+        else f"#{n}::{'DOUBLE' if kind.id == 'decimal' else 'TEXT'}"
         for n, kind in enumerate(result.types, 1)
     ]
     plain = result.project(", ".join(cells)).limit(limits.rows + 1)

@@ -44,5 +44,7 @@ def corrections_since_training(searcher: Searcher) -> int:
 def correction_steps(searcher: Searcher, only_gone: bool, limit: int, offset: int) -> list[Row]:
     """A row for each step that a person took, newest first, with the first few of its photos."""
     parameters = {"only_gone": only_gone, "limit": limit, "offset": offset}
-    query = sql("browse/correction_steps").format(corrections=sql("search/corrections").strip("; \n"))
+    query = sql("browse/correction_steps").format(
+        corrections=sql("search/corrections").strip("; \n")
+    )
     return searcher.generation.rows(query, parameters)

@@ -28,7 +28,9 @@ class WordChoice(NamedTuple):
     containing: str = ""
 
 
-def list_words(searcher: Searcher, choice: WordChoice, limit: int | None, offset: int = 0) -> list[Row]:
+def list_words(
+    searcher: Searcher, choice: WordChoice, limit: int | None, offset: int = 0
+) -> list[Row]:
     column = choice.order.removeprefix("-")
     if column not in ORDERS:
         raise SearchEngineError(f"Words can be sorted by {', '.join(ORDERS)}.")
@@ -80,8 +82,11 @@ def word_details(searcher: Searcher, word: Word) -> Row:
         "held_out_predictions", sql("browse/mistakes"), cutoff=word.cutoff, count=_MISTAKES_SHOWN
     )
     images = images_of(searcher, (row["picture_id"] for row in mistakes))
+    said, ids = searcher.postings.said(word.word_id), searcher.postings.image_ids
+    overruled = {True: ids[said.rejected], False: ids[said.given]}
     mistakes = [
-        row | {"image_id": images[picture]}
+        row
+        | {"image_id": images[picture], "answered": images[picture] in overruled[row["is_keyword"]]}
         for row in mistakes
         if (picture := row.pop("picture_id")) in images
     ]

@@ -32,6 +32,13 @@ _server_options = options(
         show_envvar=True,
         help="Asked of every visitor.",
     ),
+    click.option(
+        "--allow-host",
+        "names",
+        multiple=True,
+        metavar="NAME",
+        help="Another name that visitors reach this machine by. Needs a password.",
+    ),
 )
 
 
@@ -40,7 +47,12 @@ _server_options = options(
 @_server_options
 @index_option
 def serve(
-    index_path: str | None, host: str, port: int | None, password: str | None, **given: Any
+    index_path: str | None,
+    host: str,
+    port: int | None,
+    password: str | None,
+    names: tuple[str, ...],
+    **given: Any,
 ) -> None:
     """Search in a browser.
 
@@ -51,7 +63,7 @@ def serve(
     arguments, index = index_arguments(given), open_index(index_path)
     if not arguments:
         index.folder.require()
-    server = listen(index, host, port, password)
+    server = listen(index, host, port, password, names=names)
     _announce(server)
     if not arguments:
         return server.run()
@@ -62,14 +74,14 @@ def serve(
 @click.command()
 @_server_options
 @click.option("--index", "index_path", metavar="DIR", help="[default: a folder of the demo's own]")
-def demo(index_path: str | None, host: str, port: int | None, password: str | None) -> None:
+def demo(index_path: str | None, **address: Any) -> None:
     """Compose, index and serve a sample collection."""
     from searchengine.demo import NOTICE, index_demo
     from searchengine.store.layout import data_folder
     from searchengine.web.server import listen
 
     index_path = index_path or str(data_folder() / "demo")
-    server = listen(open_index(index_path), host, port, password, notice=NOTICE)
+    server = listen(open_index(index_path), **address, notice=NOTICE)
     say(NOTICE)
     with showing_progress(index_path) as index:
         summary = index_demo(index)

@@ -37,6 +37,11 @@ def complete(searcher: Searcher, typed: str, count: int = 8) -> list[Completion]
     return []
 
 
+def narrowed(query: str, term: str) -> str:
+    """The query that finds those of its results that match the term too."""
+    return f"({query}) {term}" if re.search(r"\bOR\b", query) else f"{query} {term}".strip()
+
+
 def related(
     searcher: Searcher, query: str, min_probability: float | None = None, count: int = 10
 ) -> list[str]:

@@ -1,5 +1,7 @@
 """Chooses the photos to ask a person about, for one word."""
 
+import math
+
 import numpy as np
 
 from searchengine.arrays import Array
@@ -8,12 +10,17 @@ from searchengine.search.results import Match, Result
 from searchengine.search.searcher import Searcher
 from searchengine.search.vocabulary import Word
 
+_EXAMPLES_COMPARED = 3
+_Z = 1.96
+
 
 def review_queue(searcher: Searcher, text: str, count: int) -> list[Result]:
     """The photos whose answer would teach the model most, of those that nobody has answered."""
     from searchengine.lexicon.review import question_values
 
     word, rows, probabilities, regions = _unanswered(searcher, text)
+    if not len(rows):
+        return _like_its_examples(searcher, word, count)
     chosen = np.argsort(-question_values(probabilities), kind="stable")[:count]
     return _results(searcher, word, rows[chosen], probabilities[chosen], regions[chosen])
 
@@ -24,6 +31,34 @@ def spot_check(searcher: Searcher, text: str, count: int, seed: int) -> list[Res
     found = np.flatnonzero(probabilities >= (word.cutoff or 0))
     chosen = np.random.default_rng(seed).permutation(found)[:count]
     return _results(searcher, word, rows[chosen], probabilities[chosen], regions[chosen])
+
+
+def share_interval(right: int, asked: int) -> tuple[float, float]:
+    """Where the true share lies, 95 times in 100, by Wilson's formula."""
+    middle, whole = right + _Z**2 / 2, asked + _Z**2
+    spread = _Z * math.sqrt(right * (asked - right) / max(asked, 1) + _Z**2 / 4)
+    return round((middle - spread) / whole, 6), round((middle + spread) / whole, 6)
+
+
+def _like_its_examples(searcher: Searcher, word: Word, count: int) -> list[Result]:
+    """For a word that the model has no guesses of: a `probability` is then a similarity."""
+    from searchengine.search.similar import MOST_SIMILAR, like_image
+
+    postings, said = searcher.postings, searcher.postings.said(word.word_id)
+    if not word.wanted or searcher.generation.model is None:
+        return []
+    examples = postings.image_ids[said.given[postings.pictures[said.given] >= 0]]
+    answered = set(postings.image_ids[np.r_[said.given, said.rejected]].tolist())
+    found = [
+        result
+        for image_id in examples[-_EXAMPLES_COMPARED:].tolist()
+        for result in like_image(searcher, image_id, MOST_SIMILAR).results
+        if result.image_id not in answered
+    ]
+    closest: dict[int, Result] = {}
+    for result in sorted(found, key=lambda each: -each.probability):
+        closest.setdefault(result.image_id, result)
+    return list(closest.values())[:count]
 
 
 def _unanswered(searcher: Searcher, text: str) -> tuple[Word, Array, Array, Array]:

@@ -1,15 +1,28 @@
 """The app factory."""
 
+import mimetypes
 from collections.abc import Sequence
 
 from flask import Flask
+from werkzeug.routing import IntegerConverter
 
-from searchengine.errors import SearchEngineError
 from searchengine.index import Index
+from searchengine.resources import resource_folder
+from searchengine.web import errors, formatting
 from searchengine.web.api import api
+from searchengine.web.console import console
 from searchengine.web.context import Site
+from searchengine.web.dashboard import dashboard
 from searchengine.web.guards import LARGEST_BODY, Guard, add_headers
+from searchengine.web.photos import photos
+from searchengine.web.searching import searching
 from searchengine.web.training import Trainer
+from searchengine.web.upkeep import upkeep, wait_for_results
+from searchengine.web.words import words
+
+
+class _Id(IntegerConverter):
+    regex = "[0-9]{1,15}"
 
 
 def create_app(
@@ -19,11 +32,22 @@ def create_app(
     names: Sequence[str] = (),
     notice: str | None = None,
 ) -> Flask:
-    app = Flask("searchengine")
+    """Without a password it answers on loopback only. The rest is as for `server.listen`."""
+    # The Windows registry often calls scripts plain text, which browsers refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(
+        "searchengine",
+        template_folder=resource_folder("templates"),
+        static_folder=resource_folder("static"),
+    )
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.extensions["searchengine"] = Site(index, notice, Trainer(index.folder))
+    app.url_map.converters["id"] = _Id
     app.before_request(Guard(password, names).check)
+    app.before_request(wait_for_results)
     app.after_request(add_headers)
-    app.register_error_handler(SearchEngineError, lambda error: ({"error": str(error)}, 400))
-    app.register_blueprint(api)
+    errors.install(app)
+    formatting.install(app)
+    for blueprint in (searching, photos, words, dashboard, console, upkeep, api):
+        app.register_blueprint(blueprint)
     return app

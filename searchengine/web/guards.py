@@ -62,7 +62,9 @@ class Guard:
             if given:
                 self._wrong_guesses.append((now, visitor))
         challenge = WWWAuthenticate("basic", {"realm": "searchengine", "charset": "UTF-8"})
-        raise Unauthorized("This server needs its password. Any user name will do.", None, challenge)
+        raise Unauthorized(
+            "This server needs its password. Any user name will do.", None, challenge
+        )
 
 
 def add_headers(response: Response) -> Response:

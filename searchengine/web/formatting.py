@@ -1,0 +1,82 @@
+"""The filters and functions that templates use."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from flask import Flask, request, url_for
+
+from searchengine.browse.photos import has_pixels
+from searchengine.search.hints import narrowed
+from searchengine.search.syntax import as_typed
+from searchengine.web.context import pulse, searcher, site
+
+_SOURCES = {
+    "file": "Keyword in the file",
+    "table": "Keyword from a table",
+    "folder": "Name of its folder",
+    "caption": "In the caption",
+    "correction": "Confirmed by a person",
+    "rejection": "Rejected by a person",
+    "model": "Found by the model",
+    "text model": "Found by the text model",
+    "similarity": "Looks alike",
+}
+
+
+def install(app: Flask) -> None:
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    for each in (percent, number, counted, date, duration, file_name, source_name, as_typed):
+        app.add_template_filter(each)
+    for function in (here, narrowed, pixels_url, pulse, site):
+        app.add_template_global(function)
+
+
+def percent(share: float | None) -> str:
+    """Never 0% or 100% for what is only close to that."""
+    if share is None:
+        return "–"
+    return "<1%" if 0 < share < 0.005 else f"{min(share, 0.99) if share < 1 else share:.0%}"
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    return "–" if value is None else f"{value:,.{decimals}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def date(moment: datetime | str) -> str:
+    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    moment = moment.astimezone() if moment.tzinfo else moment
+    return f"{moment.day} {moment:%b %Y, %H:%M}".removesuffix(", 00:00")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def file_name(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1]
+
+
+def source_name(source: str) -> str:
+    return _SOURCES[source]
+
+
+def here(**changes: object) -> str:
+    """This page's address with some arguments changed. None removes one."""
+    kept = {name: value for name, value in request.args.items() if not name.startswith("_")}
+    arguments: dict[str, Any] = kept | changes | (request.view_args or {})
+    arguments.pop("endpoint", None)
+    return url_for(request.endpoint or "", **arguments)
+
+
+def pixels_url(endpoint: str, **arguments: Any) -> str:
+    """The address names the generation, so a browser may keep what it finds there."""
+    if not has_pixels(searcher()):
+        return url_for("static", filename="no-pixels.svg")
+    return url_for(endpoint, v=searcher().generation.manifest.catalog[-12:], **arguments)

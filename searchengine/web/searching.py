@@ -1,0 +1,88 @@
+"""The search page: the vocabulary in pictures, results, and search by example."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from searchengine.browse.photos import has_pixels
+from searchengine.browse.upkeep import photo_count
+from searchengine.search.results import Results
+from searchengine.search.similar import stacks
+from searchengine.search.syntax import QueryError
+from searchengine.web.context import paging, searcher, site
+from searchengine.web.guards import LARGEST_UPLOAD
+from searchengine.web.listing import Listing
+
+searching = Blueprint("searching", __name__)
+
+PHOTOS_A_PAGE = 60
+_WORDS_PICTURED = 48
+_NAMES_LISTED = 24
+
+
+@searching.get("/")
+@searching.get("/search")
+def search() -> str:
+    listing = Listing.requested()
+    if listing.q or listing.has_example:
+        return _results_page(listing)
+    words = [word for word in searcher().vocabulary.words if word.photos or word.predicted]
+    things = [word for word in words if word.kind == "thing"]
+    if not things:
+        return _results_page(listing)
+    return render_template(
+        "home.html",
+        photos=photo_count(searcher()),
+        word_count=len(words),
+        things=things[:_WORDS_PICTURED],
+        people=[word for word in words if word.kind == "person"][:_NAMES_LISTED],
+        places=[word for word in words if word.kind == "place"][:_NAMES_LISTED],
+        has_pixels=has_pixels(searcher()),
+    )
+
+
+@searching.get("/photos")
+def all_photos() -> str:
+    return _results_page(Listing.requested())
+
+
+@searching.post("/uploads")
+def upload() -> ResponseReturnValue:
+    return redirect(url_for(".search", upload=receive_upload()), 303)
+
+
+def receive_upload() -> str:
+    """Analyse the request's `photo`, and return its token."""
+    request.max_content_length = LARGEST_UPLOAD
+    if "photo" not in request.files:
+        abort(400, "Send the photo as a file in the form field `photo`.")
+    return site().uploads.add(searcher(), request.files["photo"].read())
+
+
+def _results_page(listing: Listing) -> str:
+    limit, offset = paging(PHOTOS_A_PAGE)
+    try:
+        found = listing.results(limit, offset)
+    except QueryError as error:
+        return render_template("malformed.html", error=error)
+    is_stacked = request.args.get("stacks") != "open" and has_pixels(searcher())
+    piles = stacks(searcher(), found.results) if is_stacked else [[r] for r in found.results]
+    return render_template(
+        "results.html",
+        listing=listing,
+        found=found,
+        piles=piles,
+        positions={result.image_id: n for n, result in enumerate(found.results, offset)},
+        offset=offset,
+        next_offset=offset + limit if 0 < limit < found.total - offset else None,
+        page_size=PHOTOS_A_PAGE,
+        cutoff=_usual_cutoff(found),
+        has_pixels=has_pixels(searcher()),
+        has_text_model=bool(searcher().generation.manifest.settings.get("open_vocabulary")),
+    )
+
+
+def _usual_cutoff(found: Results) -> float | None:
+    """Where the confidence slider rests. None if the model has no part in the query."""
+    vocabulary = searcher().vocabulary
+    words = [w for each in found.reading for text in each.words for w in vocabulary.exactly(text)]
+    return min((word.cutoff or 0 for word in words if word.predicted), default=None)

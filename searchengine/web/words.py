@@ -1,0 +1,124 @@
+"""The list of words, a page a word and a page a blob, and the questions asked about a word."""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+
+from flask import Blueprint, Response, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from searchengine.browse import pixels
+from searchengine.browse.blobs import blob_details
+from searchengine.browse.photos import has_pixels
+from searchengine.browse.words import (
+    VERDICTS,
+    WordChoice,
+    count_verdicts,
+    cover,
+    find_word,
+    list_words,
+    word_details,
+)
+from searchengine.collection.spreadsheet_text import csv_lines
+from searchengine.collection.words import Kind
+from searchengine.search import review
+from searchengine.search.vocabulary import Word
+from searchengine.web import charts
+from searchengine.web.context import paging, searcher, whole_number
+from searchengine.web.formatting import here
+from searchengine.web.photos import jpeg
+
+words = Blueprint("words", __name__)
+
+QUESTIONS = 20
+_WORDS_A_PAGE = 100
+_CSV_COLUMNS = (
+    "word", "kind", "verdict", "photos", "predicted", "cutoff",
+    "support", "precision", "recall", "average_precision",
+)  # fmt: skip
+
+
+@words.get("/words")
+def listing() -> str:
+    limit, offset = paging(_WORDS_A_PAGE)
+    return render_template("words.html", **word_table(limit, offset))
+
+
+@words.get("/words.csv")
+def table_file() -> Response:
+    rows = list_words(searcher(), requested_choice(), None)
+    return csv_file("words.csv", _CSV_COLUMNS, ([row[c] for c in _CSV_COLUMNS] for row in rows))
+
+
+@words.get("/word")
+def word() -> str:
+    details = word_details(searcher(), requested_word())
+    return render_template(
+        "word.html",
+        word=details,
+        curve=charts.word_curve(details),
+        kinds=get_args(Kind),
+        has_pixels=has_pixels(searcher()),
+    )
+
+
+@words.get("/word/cover.jpg")
+def cover_photo() -> Response:
+    return jpeg(pixels.thumbnail(searcher(), cover(searcher(), requested_word())))
+
+
+@words.get("/blobs/<id:blob_id>")
+def blob(blob_id: int) -> str:
+    return render_template("blob.html", blob=blob_details(searcher(), blob_id))
+
+
+@words.get("/review")
+def review_queue() -> str:
+    """`offset` passes over the photos that were skipped; those answered leave the queue."""
+    asked, (_, skipped) = requested_word(), paging()
+    queue = review.review_queue(searcher(), asked.word, skipped + QUESTIONS)[skipped:]
+    return render_template("review.html", word=asked, queue=queue, skipped=skipped)
+
+
+@words.get("/spot-check")
+def spot_check() -> ResponseReturnValue:
+    asked = requested_word()
+    if "right" in request.args:
+        right, wrong = whole_number("right"), whole_number("wrong")
+        interval = review.share_interval(right, right + wrong)
+        return render_template("checked.html", word=asked, right=right, wrong=wrong, range=interval)
+    if "seed" not in request.args:
+        return redirect(here(seed=random.randrange(10**6)))
+    queue = review.spot_check(searcher(), asked.word, QUESTIONS, whole_number("seed"))
+    return render_template("review.html", word=asked, queue=queue, is_spot_check=True)
+
+
+def requested_word() -> Word:
+    if not (text := request.args.get("word")):
+        abort(400, "Name a word, as in ?word=sky.")
+    return find_word(searcher(), text)
+
+
+def requested_choice() -> WordChoice:
+    return WordChoice(**{n: request.args[n] for n in WordChoice._fields if request.args.get(n)})
+
+
+def word_table(limit: int, offset: int) -> dict[str, Any]:
+    """What templates/parts/word_table.html shows."""
+    choice = requested_choice()
+    rows = list_words(searcher(), choice, limit + 1, offset)
+    counts = count_verdicts(searcher())
+    return {
+        "choice": choice,
+        "rows": rows[:limit],
+        "has_more": len(rows) > limit,
+        "limit": limit,
+        "offset": offset,
+        "verdicts": {verdict: counts[verdict] for verdict in VERDICTS},
+    }
+
+
+def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
+    response = Response("".join(csv_lines(header, rows)), mimetype="text/csv")
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
