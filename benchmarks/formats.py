@@ -3,7 +3,7 @@
 FOLDER holds `expected.json`, which gives the keywords that each photo must yield. The contact
 sheet shows the thumbnails, so that a person can check their orientation and colour.
 
-    python benchmarks/formats.py FOLDER [--sheet contact-sheet.jpg]
+    python benchmarks/formats.py FOLDER [--sheet contact-sheet.png]
 """
 
 import argparse
@@ -55,7 +55,7 @@ def contact_sheet(thumbnails: dict[str, Path]) -> Image.Image:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=lambda name: Path(name).absolute())
-    parser.add_argument("--sheet", type=Path, default="contact-sheet.jpg")
+    parser.add_argument("--sheet", type=Path, default="contact-sheet.png")
     parser.add_argument("--workers", type=int)
     arguments = parser.parse_args()
     expected = json.loads((arguments.folder / "expected.json").read_text(encoding="utf-8"))

@@ -4,6 +4,7 @@ The Metadata Working Group's rule settles disagreements: XMP wins, unless the st
 that a program which knows nothing of XMP has since changed the IPTC block.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -29,6 +30,7 @@ from searchengine.collection.words import (
 from searchengine.collection.xmp import Xmp
 
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
+_XMP_PREAMBLE = re.compile(rb"\A(?:[^<]*<\?[^>]*>)+")
 _IPTC_RESOURCE, _DIGEST_RESOURCE = 0x0404, 0x0425
 
 
@@ -61,7 +63,7 @@ def embedded_metadata(image: Image.Image | None, exif: Image.Exif) -> Metadata:
         return Metadata()
     xmp = Xmp()
     with suppress(ValueError):  # damaged XMP leaves the other two
-        xmp = Xmp(*packets, salvage=True)
+        xmp = Xmp(*map(_as_utf_8, packets), salvage=True)
     return _reconcile(xmp, Iptc(block, digest), tags, info.get("Description"))
 
 
@@ -160,6 +162,11 @@ def _xmp_packets(image: Image.Image | None, tags: dict[int, Any]) -> list[bytes]
         if segment.startswith(_EXTENDED_XMP)
     )
     return list(filter(None, [packet, b"".join(piece[40:] for piece in pieces)]))
+
+
+def _as_utf_8(packet: bytes) -> bytes:
+    """Old programs wrote their own code page, under a preamble that says UTF-8."""
+    return decode_text(_XMP_PREAMBLE.sub(b"", packet))[0].encode()
 
 
 def _iptc_block(image: Image.Image | None, exif: Image.Exif) -> tuple[bytes, bytes | None]:

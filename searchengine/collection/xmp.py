@@ -43,8 +43,9 @@ def parse_packet(packet: bytes, *, salvage: bool) -> etree._ElementTree:
     """Raises `ValueError` for what is not XMP. `salvage` keeps what it can of damaged XML."""
     if len(packet) > MAX_PACKET_BYTES:
         raise ValueError(f"it is larger than {MAX_PACKET_BYTES >> 20} MB")
+    parser = etree.XMLParser(recover=salvage, resolve_entities=False)
     try:
-        root = etree.fromstring(packet, etree.XMLParser(recover=salvage, resolve_entities=False))
+        root = etree.fromstring(packet, parser)
     except etree.XMLSyntaxError as error:
         raise ValueError(f"its XML is damaged ({error.msg})") from error
     if root is None or next(root.iter(qualified("rdf:RDF")), None) is None:

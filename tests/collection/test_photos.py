@@ -137,6 +137,12 @@ def test_padding_around_a_packet_does_no_harm(tmp_path):
     assert words(path) == ["été", "forêt"]
 
 
+def test_a_photos_xmp_in_a_code_page_is_not_garbled(tmp_path):
+    packet = xmp(dc_subject=["montaña"]).decode().encode("cp1252")
+    preamble = '<?xpacket begin="\ufeff"?>'.encode()
+    assert words(save(tmp_path / "a.jpg", xmp=preamble + packet)) == ["montaña"]
+
+
 def test_entities_in_a_sidecar_are_not_followed(tmp_path):
     (tmp_path / "other.txt").write_text("private")
     doctype = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "other.txt").as_uri()}">]>'
