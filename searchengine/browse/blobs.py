@@ -17,8 +17,8 @@ def blobs_of_word(searcher: Searcher, word: Word) -> list[Row]:
     # Some to spare: a blob that only annotates whole photos has no regions to show.
     parameters = {"model_word_id": word.model_word_id, "count": 5 * _BLOBS_A_WORD}
     blobs = searcher.generation.rows(sql("browse/word_blobs"), parameters)
-    regions = _regions(searcher, [blob["blob_id"] for blob in blobs], _CROPS_A_BLOB)
-    shown = [blob | {"region_ids": regions[blob["blob_id"]]} for blob in blobs]
+    regions = _regions(searcher, [blob["blob_id"] for blob in blobs], 4 * _CROPS_A_BLOB)
+    shown = [blob | {"region_ids": _varied(regions[blob["blob_id"]])} for blob in blobs]
     shown = [blob for blob in shown if blob["region_ids"]][:_BLOBS_A_WORD]
     return sorted(shown, key=lambda blob: -blob["probability"])
 
@@ -32,6 +32,14 @@ def blob_details(searcher: Searcher, blob_id: int) -> Row:
         "words": generation.rows(sql("browse/blob_words"), {"blob_id": blob_id}),
         "region_ids": _regions(searcher, [blob_id], _CROPS_ON_ITS_PAGE)[blob_id],
     }
+
+
+def _varied(region_ids: list[int]) -> list[int]:
+    """The first few, each from another photo."""
+    by_image: dict[int, int] = {}
+    for region_id in region_ids:
+        by_image.setdefault(region_id // REGIONS_AN_IMAGE, region_id)
+    return list(by_image.values())[:_CROPS_A_BLOB]
 
 
 def _regions(searcher: Searcher, blob_ids: list[int], count: int) -> dict[int, list[int]]:

@@ -1,65 +1,58 @@
-"""Turns a region's stored polygons into what is drawn: a smooth path and a place for its name."""
+"""Turns regions' stored polygons into what is drawn: smooth shapes, and places for their names."""
 
-from math import dist
+from collections.abc import Collection, Sequence
 
 import numpy as np
+from PIL import Image
 
+from searchengine.arrays import Array
 from searchengine.vision.analysis import OUTLINE_SCALE
 
-Point = tuple[float, float]
-
-_ROUNDING = 14
-"""The most that is cut from each side of a corner, on the outline's square."""
-_GRID = 40
+_GRID = 96
+_BLUR = 2.0
+"""In cells. It rounds corners and wipes out specks."""
 
 
-def smooth_path(outline: str | None) -> str:
-    """An SVG path with rounded corners, except where the region meets the photo's edge."""
-    path = []
-    for points in _polygons(outline):
-        for n, corner in enumerate(points):
-            before, after = points[n - 1], points[(n + 1) % len(points)]
-            path.append("L" if n else "M")
-            if {0, OUTLINE_SCALE} & set(corner):
-                path.append(_written(corner))
-            else:
-                ends = _towards(corner, before), corner, _towards(corner, after)
-                path.append("{}Q{} {}".format(*map(_written, ends)))
-        path.append("Z")
-    return "".join(path)
+class Shape:
+    """Some regions of a photo, as one area."""
+
+    def __init__(self, chosen: Collection[int], masks: Sequence[Array]) -> None:
+        from scipy.ndimage import gaussian_filter
+
+        # Stored outlines overlap a little and leave gaps. Shared out, neighbours meet in one line.
+        own = gaussian_filter(sum(masks[n] for n in chosen), _BLUR, mode="nearest")
+        share = own / np.maximum(gaussian_filter(sum(masks), _BLUR, mode="nearest"), 0.7)
+        # A thin region, which the blur would wipe out too, keeps its core.
+        self._depth: Array = share - np.clip(0.6 * share.max(), 0.01, 0.5)
+
+    def path(self) -> str:
+        """For the outlines' square, filled even-odd. It runs outside the photo's edges."""
+        from skimage.measure import find_contours
+
+        framed = np.pad(np.pad(self._depth, 2, "edge"), 1, constant_values=-1)
+        polygons = (
+            ((contour[:-1, ::-1] - 2.5) * OUTLINE_SCALE / _GRID).round(1).ravel().tolist()
+            for contour in find_contours(framed, 0)
+        )
+        return "".join(f"M{' '.join(map(str, numbers))}Z" for numbers in polygons)
+
+    def middle(self) -> tuple[float, float]:
+        """The point deepest inside, as shares of the photo's width and height."""
+        from scipy.ndimage import distance_transform_edt
+
+        inland = distance_transform_edt(np.pad(self._depth > 0, 1))[1:-1, 1:-1]
+        # Along a band many points are about as deep, and the central one looks best.
+        deep = np.argwhere(inland >= inland.max() - 0.7)
+        row, column = deep[np.hypot(*(deep - deep.mean(axis=0)).T).argmin()].tolist()
+        return round((column + 0.5) / _GRID, 3), round((row + 0.5) / _GRID, 3)
+
+    def opacity(self, size: tuple[int, int], outside: float) -> Image.Image:
+        depth = Image.fromarray(self._depth).resize(size, Image.Resampling.BICUBIC)
+        inside = (0.5 + 10 * np.asarray(depth)).clip(0, 1)
+        return Image.fromarray((255 * (outside + (1 - outside) * inside)).astype(np.uint8))
 
 
-def label_place(outline: str) -> Point:
-    """The point deepest inside the region, as shares of the photo's width and height."""
-    centres = (np.arange(_GRID) + 0.5) / _GRID
-    x, y = (axis.reshape(-1, 1) * OUTLINE_SCALE for axis in np.meshgrid(centres, centres))
-    edges = [
-        (*points[n - 1], *end) for points in _polygons(outline) for n, end in enumerate(points)
-    ]
-    x0, y0, x1, y1 = np.array(edges).T
-    across, down = x1 - x0, y1 - y0
-    # A point is inside if a ray from it crosses an odd number of edges.
-    crossed = ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * across / np.where(down, down, 1))
-    along = ((x - x0) * across + (y - y0) * down) / np.maximum(across**2 + down**2, 1)
-    along = along.clip(0, 1)
-    depth = np.hypot(x0 + along * across - x, y0 + along * down - y).min(axis=1)
-    depth *= np.where(crossed.sum(axis=1) % 2, 1, -1)
-    # Along a band many points are about as deep, and the middle one looks best.
-    deep = np.flatnonzero(depth >= depth.max() - 1.5)
-    best = deep[np.hypot(x[deep] - x[deep].mean(), y[deep] - y[deep].mean()).argmin()]
-    return float(centres[best % _GRID]), float(centres[best // _GRID])
+def masks_of(outlines: Sequence[str | None]) -> list[Array]:
+    from searchengine.vision.outlines import outline_mask
 
-
-def _polygons(outline: str | None) -> list[list[Point]]:
-    parts = (outline or "").replace("Z", "").split("M")[1:]
-    numbers = [list(map(float, part.split())) for part in parts]
-    return [list(zip(each[::2], each[1::2], strict=True)) for each in numbers]
-
-
-def _towards(start: Point, end: Point) -> Point:
-    share = min(0.5, _ROUNDING / max(dist(start, end), 1))
-    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
-
-
-def _written(point: Point) -> str:
-    return f"{point[0]:.4g} {point[1]:.4g}"
+    return [outline_mask(each or "", (_GRID, _GRID)).astype(np.float32) for each in outlines]

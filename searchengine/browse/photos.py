@@ -1,6 +1,7 @@
 """One photo: its file, its words and its regions."""
 
 from searchengine.browse.lookup import REGIONS_AN_IMAGE, NotFoundError, image_row
+from searchengine.browse.outlines import Shape, masks_of
 from searchengine.resources import sql
 from searchengine.search.searcher import Searcher
 from searchengine.store.database import Row
@@ -10,29 +11,63 @@ _FACTS = ("image_id", "path", "width", "height", "camera", "caption")
 
 def photo_details(searcher: Searcher, image_id: int) -> Row:
     image = image_row(searcher, image_id)
-    ids = {"image_id": image_id, "picture_id": image["picture_id"]}
-    regions = searcher.generation.rows(sql("browse/photo_regions"), ids)
-    words = searcher.generation.rows(sql("browse/photo_words"), ids)
+    words = _about(searcher, image, "browse/photo_words")
     named = searcher.postings.named_regions()
     for word in words:
         word["region_id"] = named.get((image_id, word["word"]), word["region_id"])
     return {name: image[name] for name in _FACTS} | {
         "taken_at": image["taken_at"] and image["taken_at"].isoformat(),
         "words": words,
-        "regions": regions,
+        "regions": _about(searcher, image, "browse/photo_regions"),
     }
 
 
-def region_row(searcher: Searcher, region_id: int) -> Row:
-    """The region's box and outline, with its image's columns."""
-    image_id, number = divmod(region_id, REGIONS_AN_IMAGE)
-    image = image_row(searcher, image_id)
-    query = "FROM internal.regions WHERE picture_id = ? AND region = ?"
-    if not (rows := searcher.generation.rows(query, [image["picture_id"], number])):
+def region_details(searcher: Searcher, region_id: int) -> Row:
+    """With its smooth outline, and that of all the regions of its photo that share its name."""
+    image = image_row(searcher, region_id // REGIONS_AN_IMAGE)
+    regions = _about(searcher, image, "browse/photo_regions")
+    own = place_of(region_id, regions)
+    masks = masks_of([region["outline"] for region in regions])
+    namesakes = _by_word(regions).get(regions[own]["word"], [own])
+    return regions[own] | {
+        "image_id": image["image_id"],
+        "smooth_outline": Shape([own], masks).path(),
+        "word_outline": Shape(namesakes, masks).path(),
+    }
+
+
+def named_areas(regions: list[Row]) -> list[Row]:
+    """For each word, the `path` around its regions, their `middle`, and the largest one's id."""
+    masks = masks_of([region["outline"] for region in regions])
+    areas = []
+    for word, places in _by_word(regions).items():
+        shape, largest = Shape(places, masks), regions[places[0]]["region_id"]
+        if path := shape.path():
+            areas.append(
+                {"word": word, "region_id": largest, "path": path, "middle": shape.middle()}
+            )
+    return areas
+
+
+def place_of(region_id: int, regions: list[Row]) -> int:
+    """Where the region stands among those of its photo."""
+    if not 0 < (number := region_id % REGIONS_AN_IMAGE) <= len(regions):
         raise NotFoundError(f"The index has no region {region_id}.")
-    return image | rows[0]
+    return number - 1
 
 
 def has_pixels(searcher: Searcher) -> bool:
     """An index of ready-made blobs has none."""
     return not searcher.generation.manifest.settings["tokens"]
+
+
+def _about(searcher: Searcher, image: Row, query: str) -> list[Row]:
+    return searcher.generation.rows(sql(query), {n: image[n] for n in ("image_id", "picture_id")})
+
+
+def _by_word(regions: list[Row]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for n, region in enumerate(regions):
+        if region["word"]:
+            places.setdefault(region["word"], []).append(n)
+    return places

@@ -1,22 +1,24 @@
-"""The pixels of a photo or region, found by id. All but the original are JPEG with no metadata."""
+"""The pixels of a photo or region, found by id. Only the original has metadata."""
 
 import io
+import math
 import os
 import threading
 from contextlib import suppress
 
-from PIL import Image, ImageEnhance, ImageFilter
+from PIL import Image
 
-from searchengine.browse.lookup import NotFoundError, image_row
-from searchengine.browse.photos import region_row
+from searchengine.browse.lookup import REGIONS_AN_IMAGE, NotFoundError, image_row
+from searchengine.browse.outlines import Shape, masks_of
+from searchengine.browse.photos import place_of
 from searchengine.errors import UnreadablePhotoError
 from searchengine.search.searcher import Searcher
 from searchengine.store.database import Row
 
 _LARGE_SIDE = 1200
 _LARGEST = (2800, 2000)
-_CROP_SIDE = 200
-_LEAST_CROP = 0.4
+_SURROUNDINGS_OPACITY = 0.25
+_LEAST_CROP = 0.5
 """Share of the shorter side, so that a small region is seen in its surroundings."""
 
 # A large original takes hundreds of megabytes to decode.
@@ -55,16 +57,18 @@ def original(searcher: Searcher, image_id: int) -> str:
 
 
 def region_crop(searcher: Searcher, region_id: int) -> bytes:
-    """A square around the region, with all else dimmed."""
-    from searchengine.vision.outlines import outline_mask
-
-    region = region_row(searcher, region_id)
-    photo = Image.open(io.BytesIO(_thumbnail(searcher, region)))
-    inside = Image.fromarray(outline_mask(region["outline"] or "", photo.size)).convert("L")
-    dimmed = ImageEnhance.Brightness(ImageEnhance.Color(photo).enhance(0.3)).enhance(0.35)
-    lit = Image.composite(photo, dimmed, inside.filter(ImageFilter.GaussianBlur(1.5)))
-    square = _square_around(region, *photo.size)
-    return as_jpeg(lit.resize((_CROP_SIDE, _CROP_SIDE), Image.Resampling.BICUBIC, square))
+    """WebP: a square about the region's middle, in which all else fades into the page."""
+    image = image_row(searcher, region_id // REGIONS_AN_IMAGE)
+    query = "SELECT area, outline FROM internal.regions WHERE picture_id = ? ORDER BY region"
+    regions = searcher.generation.rows(query, [image["picture_id"]])
+    own = place_of(region_id, regions)
+    shape = Shape([own], masks_of([region["outline"] for region in regions]))
+    photo = Image.open(io.BytesIO(_thumbnail(searcher, image)))
+    photo.putalpha(shape.opacity(photo.size, _SURROUNDINGS_OPACITY))
+    square = _square_about(shape.middle(), regions[own]["area"], *photo.size)
+    encoded = io.BytesIO()
+    photo.crop(square).save(encoded, "WEBP", quality=85, method=0)
+    return encoded.getvalue()
 
 
 def as_jpeg(image: Image.Image, quality: int = 85) -> bytes:
@@ -73,13 +77,12 @@ def as_jpeg(image: Image.Image, quality: int = 85) -> bytes:
     return encoded.getvalue()
 
 
-def _square_around(region: Row, width: int, height: int) -> tuple[float, float, float, float]:
-    left, right = region["box_left"] * width, region["box_right"] * width
-    top, bottom = region["box_top"] * height, region["box_bottom"] * height
-    shorter = min(width, height)
-    side = min(int(max(right - left, bottom - top, _LEAST_CROP * shorter, 1)), shorter)
-    x = int(min(max((left + right - side) / 2, 0), width - side))
-    y = int(min(max((top + bottom - side) / 2, 0), height - side))
+def _square_about(
+    middle: tuple[float, float], area: float, width: int, height: int
+) -> tuple[int, int, int, int]:
+    side = math.ceil(min(width, height) * min(max(1.8 * math.sqrt(area), _LEAST_CROP), 1))
+    x = round(min(max(middle[0] * width - side / 2, 0), width - side))
+    y = round(min(max(middle[1] * height - side / 2, 0), height - side))
     return x, y, x + side, y + side
 
 

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 from flask import Blueprint, Response, abort, request
 
 from searchengine.browse.blobs import blob_details
-from searchengine.browse.outlines import smooth_path
-from searchengine.browse.photos import photo_details, region_row
+from searchengine.browse.photos import photo_details, region_details
 from searchengine.browse.words import list_words, word_details
 from searchengine.search import hints, review
 from searchengine.search.results import Results
@@ -64,9 +63,7 @@ def photo(image_id: int) -> Json:
 
 @api.get("/regions/<id:region_id>")
 def region(region_id: int) -> Json:
-    row = region_row(searcher(), region_id)
-    shown = {name: row[name] for name in ("image_id", "area", "blob_id", "outline")}
-    return {"region_id": region_id, **shown, "smooth_outline": smooth_path(row["outline"])}
+    return region_details(searcher(), region_id)
 
 
 @api.get("/words")

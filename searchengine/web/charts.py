@@ -11,8 +11,8 @@ from searchengine.web.formatting import counted, percent
 
 Rows = Sequence[Mapping[str, Any]]
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 18, 14, 44
-_LETTER_WIDTH, _LINE_HEIGHT = 6.2, 13
+_LEFT, _RIGHT, _TOP, _BOTTOM = 58, 18, 14, 44
+_LETTER, _LINE = 6.2, 14
 _MOST_LABELS = 45
 
 
@@ -39,6 +39,8 @@ class Dot:
     tone: str = ""
     link: str = ""
     label: str = ""
+    side: int = 1
+    """Where the label goes: 1 is right and -1 left."""
 
 
 @dataclass
@@ -91,9 +93,7 @@ def word_curve(word: Mapping[str, Any]) -> Chart | None:
     chart = Chart(f"Precision and recall of {word['word']}", Axis("Recall"), Axis("Precision"))
     chart.add_line("", [word["curve"][0] | {"recall": 0}, *word["curve"]], "recall", "precision")
     if word["recall"]:
-        chart.add_dot(
-            word["recall"], word["precision"], "At the cut-off", radius=5, label="cut-off"
-        )
+        chart.add_dot(word["recall"], word["precision"], "At the cut-off", radius=5)
     return chart
 
 
@@ -146,14 +146,21 @@ def _ticks(low: float, high: float, least_step: float) -> list[float]:
 
 
 def _label_where_there_is_room(chart: Chart, names: Iterable[str]) -> None:
+    """A label goes beside its point, where it covers no other label and no labelled point."""
     taken: list[tuple[float, float, float]] = []
+
+    def is_free(left: float, right: float, y: float) -> bool:
+        return not any(
+            left < end and start < right and abs(y - at) < _LINE for start, end, at in taken
+        )
+
     for dot, name in zip(chart.dots, names, strict=True):
-        left, right = dot.x - dot.radius, dot.x + dot.radius + 4 + _LETTER_WIDTH * len(name)
-        if right < chart.width and not any(
-            left < end and start < right and abs(y - dot.y) < _LINE_HEIGHT
-            for start, end, y in taken
-        ):
-            dot.label = name
-            taken.append((left, right, dot.y))
-            if len(taken) == _MOST_LABELS:
-                return
+        reach = dot.radius + 4 + _LETTER * len(name)
+        for side, left, right in ((1, -dot.radius, reach), (-1, -reach, dot.radius)):
+            left, right = dot.x + left, dot.x + right
+            if left > _LEFT - 12 and right < chart.width and is_free(left, right, dot.y):
+                dot.label, dot.side = name, side
+                taken.append((left, right, dot.y))
+                break
+        if len(taken) == _MOST_LABELS:
+            return

@@ -6,8 +6,7 @@ from flask import Blueprint, Response, render_template, request, send_file
 
 from searchengine.browse import pixels
 from searchengine.browse.lookup import position_of
-from searchengine.browse.outlines import label_place, smooth_path
-from searchengine.browse.photos import has_pixels, photo_details
+from searchengine.browse.photos import has_pixels, named_areas, photo_details
 from searchengine.collection.folders import display
 from searchengine.collection.words import tidy
 from searchengine.errors import SearchEngineError
@@ -24,18 +23,13 @@ _DRIFT = 2
 @photos.get("/photos/<id:image_id>")
 def photo(image_id: int) -> str:
     details = photo_details(searcher(), image_id)
-    colours: dict[str, int] = {}
-    for region in details["regions"]:
-        word, outline = region["word"], region["outline"]
-        region["path"] = smooth_path(outline)
-        # Of the regions that share a word, the largest carries the label.
-        if word and outline and (word not in colours or region["source"] != "model"):
-            region["label"] = label_place(outline)
-        region["colour"] = word and colours.setdefault(word, len(colours) % _COLOURS + 1)
+    areas = named_areas(details["regions"])
     listing = Listing.requested()
     return render_template(
         "photo.html",
         photo=details,
+        areas=areas,
+        colours={area["word"]: n % _COLOURS + 1 for n, area in enumerate(areas)},
         listing=listing,
         has_pixels=has_pixels(searcher()),
         shows_outlines=request.args.get("outlines") != "off",
@@ -64,12 +58,12 @@ def _neighbours(listing: Listing, image_id: int) -> dict[str, object]:
 
 @photos.get("/photos/<id:image_id>/thumbnail.jpg")
 def thumbnail(image_id: int) -> Response:
-    return jpeg(pixels.thumbnail(searcher(), image_id))
+    return picture(pixels.thumbnail(searcher(), image_id))
 
 
 @photos.get("/photos/<id:image_id>/large.jpg")
 def large(image_id: int) -> Response:
-    return jpeg(pixels.large(searcher(), image_id))
+    return picture(pixels.large(searcher(), image_id))
 
 
 @photos.get("/photos/<id:image_id>/original")
@@ -79,18 +73,18 @@ def original(image_id: int) -> Response:
     return send_file(path, "application/octet-stream", True, name, etag=False)
 
 
-@photos.get("/regions/<id:region_id>/crop.jpg")
+@photos.get("/regions/<id:region_id>/crop.webp")
 def crop(region_id: int) -> Response:
-    return jpeg(pixels.region_crop(searcher(), region_id))
+    return picture(pixels.region_crop(searcher(), region_id), "image/webp")
 
 
 @photos.get("/uploads/<token>.jpg")
 def upload_preview(token: str) -> Response:
-    return jpeg(site().uploads.find(searcher(), token).preview)
+    return picture(site().uploads.find(searcher(), token).preview)
 
 
-def jpeg(content: bytes) -> Response:
-    response = Response(content, mimetype="image/jpeg")
+def picture(content: bytes, mimetype: str = "image/jpeg") -> Response:
+    response = Response(content, mimetype=mimetype)
     if "v" in request.args:
         response.headers["Cache-Control"] = "private, max-age=86400"
     return response

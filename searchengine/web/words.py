@@ -26,7 +26,7 @@ from searchengine.search.vocabulary import Word
 from searchengine.web import charts
 from searchengine.web.context import paging, searcher, whole_number
 from searchengine.web.formatting import here
-from searchengine.web.photos import jpeg
+from searchengine.web.photos import picture
 
 words = Blueprint("words", __name__)
 
@@ -64,7 +64,7 @@ def word() -> str:
 
 @words.get("/word/cover.jpg")
 def cover_photo() -> Response:
-    return jpeg(pixels.thumbnail(searcher(), cover(searcher(), requested_word())))
+    return picture(pixels.thumbnail(searcher(), cover(searcher(), requested_word())))
 
 
 @words.get("/blobs/<id:blob_id>")

@@ -2,5 +2,5 @@
 SELECT picture_id
 FROM internal.predictions
 WHERE word_id = $model_word_id
-ORDER BY probability * sqrt(least(area, 60)) DESC, score DESC
+ORDER BY probability * area DESC, score DESC
 LIMIT 20;

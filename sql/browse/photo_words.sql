@@ -1,4 +1,5 @@
 -- All that people and the model say of one photo: people's words first, then the likeliest.
+-- `found` says whether a search for the word finds the photo.
 WITH said AS (
     SELECT word_id, source FROM keywords WHERE image_id = $image_id
     UNION ALL
@@ -18,5 +19,5 @@ SELECT
 FROM said
 FULL JOIN guessed USING (word_id)
 JOIN words USING (word_id)
-WHERE source NOTNULL OR rank <= 5 OR probability >= cutoff
+WHERE source NOTNULL OR (rank <= 5 AND probability >= 0.05) OR probability >= cutoff
 ORDER BY 4 DESC, word;

@@ -36,7 +36,6 @@ async function follow(pulse) {
   latest = pulse;
   showActivity();
   const isNew = pulse.generation !== before.generation;
-  if (isNew) dispatchEvent(new Event("newresults"));
   if (isNew || Boolean(pulse.activity) !== Boolean(before.activity)) {
     if (!isInUse()) await redraw();
     else if (isNew && one("#grid")) toast("There are new results", element("button", { id: "renew" }, "Show"));

@@ -11,7 +11,7 @@ on("click", "[data-opens]", (source) => {
 on("toggle", "details.region", () => {
   const chosen = one(".region[open]");
   history.replaceState(null, "", location.pathname + location.search + (chosen ? `#${chosen.id}` : ""));
-  light(one("#frame"), chosen?.dataset.lights);
+  light(one("#frame"), chosen);
 });
 
 whenDrawn(() => {

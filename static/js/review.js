@@ -15,7 +15,7 @@ function show() {
     frame.hidden = n !== at;
     if (n <= at + 2) one("img", frame).loading = "eager";
   });
-  light(frames()[at], frames()[at].dataset.region);
+  light(frames()[at], frames()[at]);
   one("#review progress").value = at;
   one("#review output").value = `${at + 1} of ${frames().length}`;
   one("[data-answer=undo]").disabled = !at;

@@ -1,14 +1,13 @@
-// Lights up regions of a photo. An element names them in `data-lights`.
-import { ask, ignoreRefusal, on, one } from "./page.js";
+// Lights up regions of a photo. An element names them in `data-lights`, for as long as it is
+// hovered, or in `data-shows`. Other regions of the same name join in, unless it has `data-alone`.
+import { ask, ignoreRefusal, on, one, whenDrawn } from "./page.js";
 
 const outlines = new Map();
 const wanted = new WeakMap();
 
-async function outline(regionId) {
-  if (!outlines.has(regionId)) {
-    outlines.set(regionId, (await ask(`/api/regions/${regionId}`)).smooth_outline);
-  }
-  return outlines.get(regionId);
+async function outline(regionId, alone) {
+  if (!outlines.has(regionId)) outlines.set(regionId, await ask(`/api/regions/${regionId}`));
+  return outlines.get(regionId)[alone ? "smooth_outline" : "word_outline"];
 }
 
 function shape(tag, attributes, ...children) {
@@ -27,13 +26,14 @@ function visiblePart(frame) {
 
 let masks = 0;
 
-/** Dim all of the frame but these regions, ids with spaces between. With none, clear it. */
-export async function light(frame, regionIds = "") {
-  if (wanted.get(frame) === regionIds) return;
-  wanted.set(frame, regionIds);
-  const asked = Promise.all(regionIds.split(" ").filter(Boolean).map(outline));
+/** Dim all of the frame but the regions that the source names. Without a source, clear it. */
+export async function light(frame, source) {
+  if (wanted.get(frame) === source) return;
+  wanted.set(frame, source);
+  const regionIds = (source?.dataset.lights ?? source?.dataset.shows)?.match(/\d+/g) ?? [];
+  const asked = Promise.all(regionIds.map((id) => outline(id, "alone" in source.dataset)));
   const paths = (await asked.catch(ignoreRefusal))?.filter(Boolean);
-  if (wanted.get(frame) !== regionIds) return;
+  if (wanted.get(frame) !== source) return;
   one(".spotlight", frame)?.remove();
   if (!paths?.length || !frame.clientHeight) return;
   const [id, whole] = [`unlit-${++masks}`, { width: 255, height: 255 }];
@@ -45,14 +45,14 @@ export async function light(frame, regionIds = "") {
     shape("path", { class: "edge", d: paths.join("") })));
 }
 
-addEventListener("newresults", () => outlines.clear());
+whenDrawn(() => outlines.clear());
 
 const frameOf = (source) => one(".frame", source) ?? one("#frame");
 
 for (const [enter, leave] of [["pointerover", "pointerout"], ["focusin", "focusout"]]) {
-  on(enter, "[data-lights]", (source) => light(frameOf(source), source.dataset.lights));
+  on(enter, "[data-lights]", (source) => light(frameOf(source), source));
   on(leave, "[data-lights]", (source, event) => {
     if (source.contains(event.relatedTarget)) return;
-    light(frameOf(source), one(".region[open]")?.dataset.lights);
+    light(frameOf(source), one(".region[open]"));
   });
 }
