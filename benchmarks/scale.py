@@ -25,7 +25,7 @@ QUERIES, EXAMPLES, NEAREST = 60, 20, 20
 def train(real: Index, path: Path, count: int) -> None:
     shutil.rmtree(path, ignore_errors=True)
     make_collection(real, path, count)
-    cost = run("index", "--index", path)
+    cost = run("train", "--index", path)
     size = sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
     report("train, annotate and publish", f"{cost.seconds:,.0f} s, {cost.megabytes:,.0f} MB")
     report("index a photo", f"{size / count / 1000:.1f} KB")
@@ -49,8 +49,8 @@ def pages(index: Index, count: int) -> None:
         "search by folder": lambda: f"/api/search?q={word()}+folder:{photo() // 100:04}",
         "completion": lambda: f"/api/completions?q={word()[:2]}",
         "results page": lambda: f"/search?q={word()}",
-        "similar photos": lambda: f"/api/search?similar={photo()}",
-        "similar regions": lambda: f"/api/search?region={photo()}001",
+        "similar photos": lambda: f"/api/search?like={photo()}",
+        "similar regions": lambda: f"/api/search?like_region={photo()}001",
         "home page": lambda: "/",
         "photo page": lambda: f"/photos/{photo()}",
         "word page": lambda: f"/word?word={word()}",

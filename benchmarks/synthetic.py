@@ -12,6 +12,8 @@ import numpy as np
 
 from searchengine import Index
 from searchengine.arrays import Array
+from searchengine.indexing.publishing import publish
+from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.database import create_from_columns
 from searchengine.store.layout import IndexFolder
@@ -59,7 +61,7 @@ class _Perturber:
 
 
 def make_collection(real: Index, path: Path, count: int) -> None:
-    """Fills the working database as an index run would. `train` then publishes it."""
+    """Fills the working database as an index run would. It has no model until `train`."""
     source, random = real.generation, np.random.default_rng(count)
     photos, settings = source.photos, Settings(open_vocabulary=False)
     keywords = source.columns(
@@ -98,3 +100,4 @@ def make_collection(real: Index, path: Path, count: int) -> None:
         work.execute("INSERT INTO folders (path, holds_tokens) VALUES ('/synthetic', false)")
         work.set(f"shape {settings.analysis}", shape.files)
         work.set("settings", asdict(settings))
+        publish(work, settings, Progress(), "never")
