@@ -66,6 +66,11 @@ class Settings:
     @property
     def lexicon(self) -> lexicon.LexiconSettings:
         departures = self._departures(_LEXICON_FIELDS) | {"given_blobs": self.tokens}
+        if self.tokens and departures.keys() & {"blobs", "features", "components"}:
+            raise SearchEngineError(
+                "Ready-made blobs have no features to choose from or to quantize again; leave out "
+                "--blobs, --features and --components."
+            )
         return replace(RECIPES[self.recipe][1], **departures)
 
     @property
