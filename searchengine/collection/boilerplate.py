@@ -30,6 +30,7 @@ _CREDIT = re.compile(
     r"(?:\b\w\.|\.\w|[^.])*"
     # Before an agency's name: "A. Adams/Getty Images".
     rf"|(?:^|(?<=\. ))[\w' -]{{1,40}}/ ?{_AGENCY}[^.]*"
+    r"|^FILE ?[-–—:]"
     rf"|\b{_AGENCY}|\bhttps?://\S+|\bwww\.\S+|\b[\w.+-]{{1,64}}@\S+|</?[a-z][^<>]{{0,200}}>",
     re.IGNORECASE,
 )

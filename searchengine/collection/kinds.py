@@ -33,7 +33,7 @@ _WORKFLOW = re.compile(
     r"|darktable|digikam|geotagged|[\w-]+:[\w-]+=.*|geo:.*|©.*|copyright.*|[_@!~\[].*"
     r"|\d+ ?mm|f/[\d.]+|iso ?\d+|nikon|fujifilm"
     r"|(?:canon|nikon|sony|fujifilm|olympus|pentax|leica|iphone) .*\d.*"
-    r"|who|what|where|when|how|places|locations|events|keywords|tags|subjects?|workflow|status"
+    r"|who|what|where|when|how|places|locations|events|keywords|tags|things|subjects?|workflow|status"
 )
 _FORMAL_TITLES = frozenset("mr mrs ms dr prof aunt auntie uncle herr frau tante onkel mme".split())
 _TITLES = frozenset(

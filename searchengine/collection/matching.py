@@ -11,7 +11,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
 from searchengine.collection import formats
@@ -34,7 +34,9 @@ def match_rows(
 ) -> Matching:
     """`files` holds each photo's root and its path from there."""
     finder = _Finder(table_folder, files)
-    found = {name: finder.find(name) for name in {row.file for row in rows}}
+    # Sorted from their ends, names that share a file name come together.
+    names = sorted({row.file for row in rows}, key=lambda name: name.lower()[::-1])
+    found = {name: finder.find(name) for name in names}
     _settle_rival_claims(found)
     matching = Matching()
     for row in rows:
@@ -77,6 +79,7 @@ class _Finder:
         self.roots = {root for root, _ in files}
         self.paths = [os.path.join(root, relative) for root, relative in files]
         self.by_path = {os.path.normpath(path): at for at, path in enumerate(self.paths)}
+        self._endings = lru_cache(maxsize=16)(self._endings_of)
 
     def find(self, name: str) -> _Found:
         if name.lower().startswith("file://"):
@@ -97,10 +100,8 @@ class _Finder:
     def _find_loosely(self, parts: Parts) -> _Found:
         *folder, name = parts
         # A table may name the RAW or the TIFF master of a JPEG, or give no extension at all.
-        endings, stem_endings = self._endings
-        attempts = [(endings, name), (stem_endings, name), (stem_endings, _stem(name))]
-        for index, last in attempts:
-            wanted = (*folder, last)
+        for last, has_extension in ((name, True), (name, False), (_stem(name), False)):
+            wanted, index = (*folder, last), self._endings(last, has_extension)
             for start in range(len(wanted)):
                 if candidates := index.get(wanted[start:]):
                     if found := self._nearest(candidates, wanted, len(wanted) - start):
@@ -116,17 +117,23 @@ class _Finder:
         at_root = [at for at in candidates if self.files[at][1].count(b"/") + 1 == shared]
         return _Found(at_root or candidates)
 
+    def _endings_of(self, name: str, has_extension: bool) -> dict[Parts, list[int]]:
+        """The files that have this name, by every ending of their paths."""
+        endings = defaultdict(list)
+        for at in self._by_stem.get(_stem(name) if has_extension else name, ()):
+            *folder, own = _parts(display(self.paths[at]))
+            if own == name or not has_extension:
+                for start in range(len(folder) + 1):
+                    endings[(*folder[start:], name)].append(at)
+        return endings
+
     @cached_property
-    def _endings(self) -> tuple[dict[Parts, list[int]], dict[Parts, list[int]]]:
-        """The files by every ending of their paths, with and without the extension."""
-        endings, stem_endings = defaultdict(list), defaultdict(list)
+    def _by_stem(self) -> dict[str, list[int]]:
+        files = defaultdict(list)
         for at, path in enumerate(self.paths):
-            parts = _parts(display(path))
-            stem = (*parts[:-1], _stem(parts[-1]))
-            for start in range(len(parts)):
-                endings[parts[start:]].append(at)
-                stem_endings[stem[start:]].append(at)
-        return endings, stem_endings
+            name = display(os.path.basename(path)).rpartition("\\")[2]
+            files[_stem(word_key(name))].append(at)
+        return files
 
 
 def _parts(path: str) -> Parts:

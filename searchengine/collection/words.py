@@ -36,7 +36,6 @@ _INVISIBLE = re.compile(
 class Keyword:
     text: str
     kind: Kind | None = None  # None: the source gave no hint
-    implied: bool = False  # an ancestor in a hierarchy, there so that a parent finds its children
 
 
 def tidy(text: str) -> str:
@@ -66,13 +65,13 @@ def marked_as_predicted(word: str) -> str:
 
 
 def path_keywords(path: Sequence[str], kind: Kind | None = None) -> list[Keyword]:
-    """The keywords of one path in a hierarchy, root first. A plain keyword is a path of one."""
+    """A keyword for each level of a hierarchy, so that a parent finds its children."""
     names = [name for name in map(tidy, path) if name]
     if any(map(is_exported_prediction, names)):
         return []
     keywords = []
-    for depth, name in enumerate(names, 1):
-        keywords.append(Keyword(name, kind, implied=depth < len(names)))
+    for name in names:
+        keywords.append(Keyword(name, kind))
         # Controlled vocabularies decorate their headings: "~WHO", "[Places]", "2 WHERE".
         kind = kind or _HEADING_KINDS.get(word_key(name).strip("~[]_#*.- 0123456789"))
     return keywords
@@ -84,7 +83,6 @@ def merged(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
     for keyword in keywords:
         key = word_key(keyword.text)
         if first := found.get(key):
-            kind = first.kind or keyword.kind
-            keyword = Keyword(first.text, kind, first.implied and keyword.implied)
+            keyword = Keyword(first.text, first.kind or keyword.kind)
         found[key] = keyword
     return tuple(found.values())

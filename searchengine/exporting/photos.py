@@ -38,8 +38,9 @@ def export_sidecars(
     photos = _photo_words(generation, options)
     if options.take_back:
         folders = sorted({photo.folder for photo in photos})
-        if options.folder:  # there, a folder exists only if it was given a sidecar
-            folders = list(filter(os.path.isdir, folders))
+        if options.folder:  # there, sidecars stay behind when their photos move
+            mirrors = _mirrors(generation, options.folder).values()
+            folders = sorted(folder for mirror in mirrors for folder, _, _ in os.walk(mirror))
         progress.start("Taking back", len(folders))
         return sidecars.take_back(folders, options.dry_run, progress)
     progress.start("Sidecars", generation.value("SELECT count(*) FROM images"))

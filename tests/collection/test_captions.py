@@ -17,6 +17,7 @@ def words(*captions, language="en"):
         ("An old woman's fire doesn't burn", ["old", "woman", "fire", "burn"]),
         ("OLYMPUS DIGITAL CAMERA", []),
         ("IMG_0042", []),
+        ("FILE - In this file photo, horses graze.", ["horse", "graze"]),
         ("Horses graze. (AP Photo/Ansel Adams)", ["horse", "graze"]),
         ("Horses graze. REUTERS/Ansel Adams", ["horse", "graze"]),
         ("Horses graze. Ansel Adams/Getty Images", ["horse", "graze"]),

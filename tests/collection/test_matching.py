@@ -40,6 +40,11 @@ def test_how_a_row_finds_its_photo(name, expected):
     assert matches(name) == [expected]
 
 
+def test_a_name_that_is_not_utf_8_is_found_as_an_export_spells_it():
+    matching = match_rows([Row(1, r"/photos/caf\xe9.jpg")], b"/", [(b"/photos", b"caf\xe9.jpg")])
+    assert matching.matched
+
+
 def test_a_path_from_the_table_comes_first():
     assert matches("a.jpg", files=["a.jpg", "2019/a.jpg"], table_folder=b"/photos/2019") == [
         "2019/a.jpg"

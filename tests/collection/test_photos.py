@@ -165,9 +165,9 @@ def test_entities_in_a_sidecar_are_not_followed(tmp_path):
 )
 def test_a_hierarchy_gives_its_parents_and_its_kind(tmp_path, fields):
     assert inspect_file(save(tmp_path / "a.jpg", xmp=xmp(**fields))).keywords == (
-        Keyword("Animals", implied=True),
+        Keyword("Animals"),
         Keyword("Horse"),
-        Keyword("People", implied=True),
+        Keyword("People"),
         Keyword("Marie Curie", "person"),
     )
 

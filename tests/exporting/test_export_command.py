@@ -53,7 +53,7 @@ def test_nothing_exported_comes_back_as_a_keyword_but_confirmed_words(index, sce
 def test_sidecars_in_another_folder_get_only_what_is_asked_for(index, scenes, cli, tmp_path):
     def exported(*options):
         cli("export", "--sidecars-in", tmp_path / "out", *options, "--index", index.path)
-        return len(list((tmp_path / "out").glob("photos/*.jpg.xmp")))
+        return len(list((tmp_path / "out").glob("photos/**/*.jpg.xmp")))
 
     index.corrections.confirm(first_untagged(index).image_id, "kite")
     ((likely,),) = rows(
@@ -63,6 +63,7 @@ def test_sidecars_in_another_folder_get_only_what_is_asked_for(index, scenes, cl
     assert exported("--dry-run") == 0
     assert exported() == 1
     assert exported("--predictions") == likely > 1
+    shutil.copytree(tmp_path / "out/photos", tmp_path / "out/photos/since renamed")
     assert exported("--take-back") == 0
     assert exported("--table-keywords") == 1 + len(scenes.words) - len(scenes.untagged)
     assert not list(scenes.folder.glob("*.xmp"))
