@@ -34,7 +34,7 @@ class Limits(NamedTuple):
 
 
 ON_A_PAGE = Limits()
-IN_A_FILE = Limits(rows=1_000_000, seconds=30, characters=50_000_000)
+IN_A_FILE = Limits(rows=100_000, seconds=30, characters=50_000_000)
 
 
 class Answer(NamedTuple):

@@ -7,6 +7,7 @@ so safety rests on neither. The instance is this process's own, and is locked aw
 import json
 import sys
 import time
+from itertools import accumulate
 from typing import Any
 
 import duckdb
@@ -48,15 +49,11 @@ def answer(connection: Connection, query: str, limits: Limits) -> Answer:
         else f"#{n}::{'DOUBLE' if kind.id == 'decimal' else 'TEXT'}"
         for n, kind in enumerate(result.types, 1)
     ]
-    plain = result.project(", ".join(cells)).limit(limits.rows + 1)
-    rows: list[list[Any]] = []
-    characters = 0
-    while (row := plain.fetchone()) is not None:
-        characters += sum(len(str(cell)) + 1 for cell in row)
-        if len(rows) == limits.rows or characters > limits.characters:
-            break
-        rows.append(list(row))
-    return Answer(result.columns, rows, row is None, time.perf_counter() - started)
+    rows = result.project(", ".join(cells)).limit(limits.rows + 1).fetchall()
+    sizes = accumulate(sum(len(str(cell)) + 1 for cell in row) for row in rows[: limits.rows])
+    count = sum(size <= limits.characters for size in sizes)
+    shown = list(map(list, rows[:count]))
+    return Answer(result.columns, shown, count == len(rows), time.perf_counter() - started)
 
 
 def reply_to(job: dict[str, Any]) -> dict[str, Any]:

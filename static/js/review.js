@@ -18,7 +18,6 @@ function show() {
   light(frames()[at], frames()[at]);
   one("#review progress").value = at;
   one("#review output").value = `${at + 1} of ${frames().length}`;
-  one("[data-answer=undo]").disabled = !at;
 }
 
 function finish() {
