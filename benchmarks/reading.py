@@ -25,7 +25,7 @@ from searchengine.collection.folders import FoundFile, scan
 from searchengine.collection.photos import inspect
 
 SHORT_SIDE = 200
-LARGE = {
+LARGE: dict[str, dict[str, object]] = {
     "baseline.jpg": {},
     "progressive.jpg": {"interlace": True},
     "scan.png": {"compression": 1},

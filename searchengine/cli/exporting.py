@@ -84,11 +84,11 @@ def _export_table(
     index = open_index(index_path)
     if file:
         rows = index.export(file, min_probability=least, overwrite=overwrite, dry_run=dry_run)
-        return say(f"{'Would write' if dry_run else 'Wrote'} {counted(rows, 'row')} to {file}.")
-    from searchengine.exporting.tables import table_lines
+        say(f"{'Would write' if dry_run else 'Wrote'} {counted(rows, 'row')} to {file}.")
+    else:
+        from searchengine.exporting.tables import table_lines
 
-    lines = table_lines(index.generation, least)
-    return sys.stdout.buffer.writelines(line.encode() for line in lines)
+        sys.stdout.buffer.writelines(line.encode() for line in table_lines(index.generation, least))
 
 
 def _show(report: "SidecarReport", dry_run: bool, asked_for_more: bool) -> None:
