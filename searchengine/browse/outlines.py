@@ -4,42 +4,44 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from PIL import Image
+from scipy.ndimage import distance_transform_edt, gaussian_filter
+from skimage.measure import find_contours
 
 from searchengine.arrays import Array
 from searchengine.vision.analysis import OUTLINE_SCALE
+from searchengine.vision.outlines import outline_mask
 
 _GRID = 96
 _BLUR = 2.0
-"""In cells. It rounds corners and wipes out specks."""
+"""In cells. It rounds the corners."""
+_SPECK = 24
+"""A piece or hole with a shorter border than this, in cells, is not drawn."""
 
 
 class Shape:
     """Some regions of a photo, as one area."""
 
     def __init__(self, chosen: Collection[int], masks: Sequence[Array]) -> None:
-        from scipy.ndimage import gaussian_filter
-
         # Stored outlines overlap a little and leave gaps. Shared out, neighbours meet in one line.
         own = gaussian_filter(sum(masks[n] for n in chosen), _BLUR, mode="nearest")
         share = own / np.maximum(gaussian_filter(sum(masks), _BLUR, mode="nearest"), 0.7)
-        # A thin region, which the blur would wipe out too, keeps its core.
+        # A thin region, which the blur would wipe out, keeps its core.
         self._depth: Array = share - np.clip(0.6 * share.max(), 0.01, 0.5)
 
     def path(self) -> str:
         """For the outlines' square, filled even-odd. It runs outside the photo's edges."""
-        from skimage.measure import find_contours
-
         framed = np.pad(np.pad(self._depth, 2, "edge"), 1, constant_values=-1)
+        contours = find_contours(framed, 0)
+        least = min(_SPECK, max(map(len, contours), default=0))
         polygons = (
             ((contour[:-1, ::-1] - 2.5) * OUTLINE_SCALE / _GRID).round(1).ravel().tolist()
-            for contour in find_contours(framed, 0)
+            for contour in contours
+            if len(contour) >= least
         )
         return "".join(f"M{' '.join(map(str, numbers))}Z" for numbers in polygons)
 
     def middle(self) -> tuple[float, float]:
         """The point deepest inside, as shares of the photo's width and height."""
-        from scipy.ndimage import distance_transform_edt
-
         inland = distance_transform_edt(np.pad(self._depth > 0, 1))[1:-1, 1:-1]
         # Along a band many points are about as deep, and the central one looks best.
         deep = np.argwhere(inland >= inland.max() - 0.7)
@@ -53,6 +55,4 @@ class Shape:
 
 
 def masks_of(outlines: Sequence[str | None]) -> list[Array]:
-    from searchengine.vision.outlines import outline_mask
-
     return [outline_mask(each or "", (_GRID, _GRID)).astype(np.float32) for each in outlines]

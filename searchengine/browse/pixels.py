@@ -11,6 +11,8 @@ from PIL import Image
 from searchengine.browse.lookup import REGIONS_AN_IMAGE, NotFoundError, image_row
 from searchengine.browse.outlines import Shape, masks_of
 from searchengine.browse.photos import place_of
+from searchengine.collection.decoding import decode
+from searchengine.collection.photos import inspect_file
 from searchengine.errors import UnreadablePhotoError
 from searchengine.search.searcher import Searcher
 from searchengine.store.database import Row
@@ -31,8 +33,6 @@ def thumbnail(searcher: Searcher, image_id: int) -> bytes:
 
 def large(searcher: Searcher, image_id: int) -> bytes:
     """Fit for a screen. The thumbnail stands in for an original on an unplugged drive."""
-    from searchengine.collection.decoding import decode
-
     image = image_row(searcher, image_id)
     if image["location"]:
         with _decoders, suppress(UnreadablePhotoError, OSError):
@@ -44,8 +44,6 @@ def large(searcher: Searcher, image_id: int) -> bytes:
 
 def original(searcher: Searcher, image_id: int) -> str:
     """The file's path, provided that what lies there now is still the photo that was indexed."""
-    from searchengine.collection.photos import inspect_file
-
     image = image_row(searcher, image_id)
     with suppress(UnreadablePhotoError, OSError):
         if (

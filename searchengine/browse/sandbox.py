@@ -18,7 +18,7 @@ from searchengine.store.database import Connection
 from searchengine.store.generation import open_published
 from searchengine.store.layout import IndexFolder
 
-_READING = {"SELECT", "EXPLAIN"}
+_READING = {"SELECT", "EXPLAIN", "MULTI"}
 _PLAIN_TYPES = {"boolean", "float", "double", "varchar", "hugeint"} | {
     f"{sign}{name}" for sign in ("", "u") for name in ("tinyint", "smallint", "integer", "bigint")
 }
@@ -39,10 +39,10 @@ def answer(connection: Connection, query: str, limits: Limits) -> Answer:
     statements = connection.extract_statements(query)
     if not statements:
         raise SearchEngineError("The query is empty; try SHOW TABLES.")
-    # Only to give a clear message. A PIVOT arrives as several statements, which end in a SELECT.
+    # Only to give a clear message. A PIVOT is a MULTI.
     if statements[-1].type.name not in _READING:
         raise SearchEngineError(_ONLY_READS)
-    result = connection.sql(query)
+    result = connection.sql(_without_ending(query))
     cells = [
         f"#{n}"
         if kind.id in _PLAIN_TYPES
@@ -54,6 +54,16 @@ def answer(connection: Connection, query: str, limits: Limits) -> Answer:
     count = sum(size <= limits.characters for size in sizes)
     shown = list(map(list, rows[:count]))
     return Answer(result.columns, shown, count == len(rows), time.perf_counter() - started)
+
+
+def _without_ending(query: str) -> str:
+    """A comment after the last semicolon would break the query that is wrapped around this one."""
+    text = query.encode()
+    for start, kind in reversed(duckdb.tokenize(query)):
+        if kind != duckdb.token_type.comment and not text.startswith(b";", start):
+            break
+        text = text[:start]
+    return text.decode()
 
 
 def reply_to(job: dict[str, Any]) -> dict[str, Any]:

@@ -6,9 +6,12 @@ import threading
 from typing import TYPE_CHECKING, NamedTuple
 
 from searchengine.browse.lookup import NotFoundError
+from searchengine.browse.pixels import as_jpeg
+from searchengine.collection.decoding import decode
 from searchengine.errors import SearchEngineError, UnreadablePhotoError
 from searchengine.search.results import Results
 from searchengine.search.searcher import Searcher
+from searchengine.search.similar import like_photo
 
 if TYPE_CHECKING:
     from searchengine.lexicon.examples import Photos
@@ -31,8 +34,6 @@ class Uploads:
     def add(self, searcher: Searcher, content: bytes) -> str:
         """Analyse a file's content, and return the token that stands for it."""
         from searchengine.annotating import analyse_upload
-        from searchengine.browse.pixels import as_jpeg
-        from searchengine.collection.decoding import decode
 
         generation, token = searcher.generation, secrets.token_urlsafe(12)
         with self._one_at_a_time:
@@ -53,6 +54,4 @@ class Uploads:
         return upload
 
     def similar(self, searcher: Searcher, token: str, limit: int, offset: int) -> Results:
-        from searchengine.search.similar import like_photo
-
         return like_photo(searcher, self.find(searcher, token).example, limit, offset)

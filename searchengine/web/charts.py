@@ -91,7 +91,9 @@ def word_curve(word: Mapping[str, Any]) -> Chart | None:
     if not word["curve"]:
         return None
     chart = Chart(f"Precision and recall of {word['word']}", Axis("Recall"), Axis("Precision"))
-    chart.add_line("", [word["curve"][0] | {"recall": 0}, *word["curve"]], "recall", "precision")
+    points = [word["curve"][0] | {"recall": 0}, *word["curve"], *([word] if word["recall"] else [])]
+    points.sort(key=lambda point: (point["recall"], -point["precision"]))
+    chart.add_line("", points, "recall", "precision")
     if word["recall"]:
         chart.add_dot(word["recall"], word["precision"], "At the cut-off", radius=5)
     return chart

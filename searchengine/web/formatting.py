@@ -1,6 +1,7 @@
 """The filters and functions that templates use."""
 
 import re
+import shlex
 from datetime import datetime
 from typing import Any
 
@@ -9,6 +10,7 @@ from flask import Flask, request, url_for
 from searchengine.browse.photos import has_pixels
 from searchengine.search.hints import narrowed
 from searchengine.search.syntax import as_typed
+from searchengine.store.layout import IndexFolder
 from searchengine.web.context import pulse, searcher, site
 
 _SOURCES = {
@@ -28,7 +30,7 @@ def install(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     for each in (percent, number, counted, date, duration, file_name, source_name, as_typed):
         app.add_template_filter(each)
-    for function in (here, narrowed, pixels_url, pulse, site):
+    for function in (command, here, narrowed, pixels_url, pulse, site):
         app.add_template_global(function)
 
 
@@ -65,6 +67,13 @@ def file_name(path: str) -> str:
 
 def source_name(source: str) -> str:
     return _SOURCES[source]
+
+
+def command(arguments: str) -> str:
+    """A command line that acts on the index that is being served."""
+    path = site().index.path
+    chosen = "" if path == IndexFolder().path else f" --index {shlex.quote(str(path))}"
+    return f"searchengine {arguments}{chosen}"
 
 
 def here(**changes: object) -> str:

@@ -30,7 +30,12 @@ async function correct(correction) {
   toast(describe(correction), undo);
 }
 
-on("click", "button[data-correct]", (button) => correct(JSON.parse(button.dataset.correct)));
+// The second half of a double click would land on whatever has moved into the button's place.
+const isRepeat = (click) => click.detail > 1;
+
+on("click", "button[data-correct]", (button, event) => {
+  return isRepeat(event) || correct(JSON.parse(button.dataset.correct));
+});
 
 on("submit", "form[data-correct]", (form, event) => {
   event.preventDefault();
@@ -38,7 +43,8 @@ on("submit", "form[data-correct]", (form, event) => {
   return correct({ image_ids: selectedIds(), ...JSON.parse(form.dataset.correct), ...fields });
 });
 
-on("click", "[data-undo]", async (button) => {
+on("click", "[data-undo]", async (button, event) => {
+  if (isRepeat(event)) return;
   await takeBack(button.dataset.undo);
   await redraw();
   toast("Undone");

@@ -31,7 +31,7 @@ def test_any_reading_statement_gives_plain_cells(locked):
     assert rows("SELECT 1 AS a, 1.5 AS a, [1], DATE '2020-01-02', NULL") == [
         [1, 1.5, "[1]", "2020-01-02", None]
     ]
-    assert rows("FROM range(9) ORDER BY 1 DESC; -- the largest", rows=2) == [[8], [7]]
+    assert rows("FROM range(9) ORDER BY 1 DESC; -- größte", rows=2) == [[8], [7]]
     assert len(rows("SELECT repeat('a', 99) FROM range(9)", characters=350)) == 3
     for query in (
         "SELECT now()",
@@ -59,7 +59,7 @@ def test_no_statement_touches_a_file_or_lifts_a_limit(locked, index, tmp_path):
         f"EXPLAIN ANALYZE COPY words TO '{written}'",
         f"ATTACH '{written}' AS other",
         f"EXPORT DATABASE '{written}'",
-        f"CALL enable_logging(storage = 'file', storage_path = '{written}'); SELECT 1; FROM duckdb_logs",
+        f"CALL enable_logging(storage_path = '{written}'); SELECT 1; FROM duckdb_logs",
         "DELETE FROM catalog.images",
         "SET enable_external_access = true",
         "SET max_execution_time = 0",

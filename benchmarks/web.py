@@ -1,0 +1,134 @@
+"""How fast the server answers, and whether it keeps answering during an index run.
+
+    python benchmarks/web.py DATA/corel5k [--index DIR] [--seconds 60]
+
+The folder holds `images/` and `train.csv`. An index of it that is named is copied, not changed.
+"""
+
+import argparse
+import itertools
+import json
+import random
+import shutil
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import quote
+
+from common import COMMAND, Served, report, run, serving, slow_milliseconds
+from PIL import Image, ImageOps
+
+CLIENTS = 8
+
+
+def addresses(server: Served, count: int) -> dict[str, list[str]]:
+    """For each kind of request, `count` addresses about words and photos drawn at random."""
+    chance = random.Random(0)
+
+    def ask(path: str) -> dict:
+        return json.loads(server.request(path))
+
+    known = [word["word"] for word in ask("/api/words?limit=1000")["words"] if word["predicted"]]
+    words = [quote(word) for word in chance.choices(known, k=count)]
+    forms = itertools.cycle(('"{}"', '"{}" "{}"', '"{}" OR "{}"', '"{}" -"{}"', '"{}":top'))
+    queries = [quote(next(forms).format(*chance.sample(known, 2))) for _ in range(count)]
+    total = ask("/api/search?limit=0")["total"]
+    offsets = [chance.randrange(total) for _ in range(count)]
+    photos = [ask(f"/api/search?limit=1&offset={n}")["results"][0]["image_id"] for n in offsets]
+    blobs = [ask(f"/api/photos/{photo}")["regions"][0]["blob_id"] for photo in photos]
+    return {
+        "/api/search": [f"/api/search?q={query}" for query in queries],
+        "search page": [f"/search?q={query}" for query in reversed(queries)],
+        "all photos": [f"/photos?offset={offset}" for offset in offsets],
+        "photo page": [f"/photos/{p}?q={w}&n=3" for p, w in zip(photos, words, strict=True)],
+        "thumbnail": [f"/photos/{photo}/thumbnail.jpg" for photo in photos],
+        "similar photos": [f"/search?like={photo}" for photo in photos],
+        "similar regions": [f"/search?like_region={photo}001" for photo in photos],
+        "word page": [f"/word?word={word}" for word in words],
+        "review queue": [f"/review?word={word}" for word in words],
+        "spot-check": [f"/spot-check?word={word}&seed=1" for word in words],
+        "blob page": [f"/blobs/{blob}" for blob in blobs],
+        **{
+            path: [path] * count
+            for path in ("/", "/words", "/dashboard", "/corrections", "/sql", "/status")
+        },
+    }
+
+
+def under_load(server: Served, paths: list[str], seconds: float, index: Path, images: Path) -> None:
+    """Clients ask without pause, while one index run after another adds photos."""
+    ends = time.monotonic() + seconds
+
+    def client(seed: int) -> tuple[int, list[str]]:
+        chance, asked, failures = random.Random(seed), 0, []
+        while time.monotonic() < ends:
+            asked += 1
+            try:
+                server.request(chance.choice(paths))
+            except (RuntimeError, OSError, HTTPException) as error:
+                failures.append(str(error))
+        return asked, failures
+
+    def generation() -> int:
+        return json.loads(server.request("/api/status"))["generation"]
+
+    first = generation()
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        clients = pool.map(client, range(CLIENTS))
+        for batch in itertools.count():
+            if time.monotonic() >= ends:
+                break
+            added = new_photos(images, index.with_name(f"added-{batch}"), batch)
+            subprocess.run([*COMMAND, "index", added, "--index", index], check=True)
+        asked, failures = zip(*clients, strict=True)
+    failed = [failure for each in failures for failure in each]
+    report(
+        f"{CLIENTS} clients for {seconds:g} s while indexing",
+        f"{len(failed)} of {sum(asked):,} requests failed; {generation() - first} publications",
+    )
+    for failure in failed[:5]:
+        print(failure)
+
+
+def new_photos(images: Path, folder: Path, seed: int) -> Path:
+    """Mirror images, which the index has not seen and must analyse."""
+
+    folder.mkdir()
+    for path in random.Random(seed).sample(sorted(images.iterdir()), 100):
+        with Image.open(path) as image:
+            ImageOps.mirror(image).save(folder / path.name)
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--index", type=Path)
+    parser.add_argument("--requests", type=int, default=100, help="of each kind")
+    parser.add_argument("--seconds", type=float, default=60, help="under load; 0 leaves that out")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        index, images = Path(scratch, "index"), options.data / "images"
+        if options.index:
+            shutil.copytree(options.index, index)
+        else:
+            run("index", images, "--keywords", options.data / "train.csv", "--index", index)
+        with serving(index) as server:
+            kinds = addresses(server, options.requests)
+            for name, paths in kinds.items():
+                report(
+                    f"{name}, 95th percentile", f"{slow_milliseconds(server.request, paths):.1f} ms"
+                )
+            if options.seconds:
+                # A training numbers its blobs anew, so their addresses rightly stop working.
+                del kinds["blob page"]
+                under_load(
+                    server, [*itertools.chain(*kinds.values())], options.seconds, index, images
+                )
+
+
+if __name__ == "__main__":
+    main()
