@@ -53,6 +53,10 @@ def eccv(bench: Bench) -> None:
     headings = ["word", "Model 1", "Model 2", "Model 1, retrained"]
     print_table("ECCV tables 1 and 2: recall, precision at threshold 0", headings, rows)
 
+    best = base.tables["blob_scores"]
+    stray = max((row for row in best if row["rank"] == 1), key=lambda row: row["regions"])
+    print(f"Blob {stray['blob_id']}, {stray['word']}, is in {stray['regions']} test photos.\n")
+
     rows = []
     for (name, published), found in zip(GOOD_WORDS.items(), (base, retrained), strict=True):
         good = {row["threshold"]: row["good_words"] for row in found.tables["null_sweep"]}
@@ -77,11 +81,5 @@ def eccv(bench: Bench) -> None:
     headings = ["cluster with", "round 1", "round 2", "round 3", "members after round 3"]
     print_table("ECCV table 3: recall, precision of clusters", headings, rows)
 
-    print_table(
-        "Compounds in the ECCV tokens",
-        ["modifier", "head", "photos", "same regions"],
-        [
-            [row["modifier"], row["head"], row["photos"], f"{row['same_regions']:.2f}"]
-            for row in base.tables["compounds"]
-        ],
-    )
+    pairs = [f"{row['modifier']} + {row['head']}" for row in base.tables["compounds"]]
+    print(f"**Compounds in the ECCV tokens, strongest first:** {', '.join(pairs)}.\n")

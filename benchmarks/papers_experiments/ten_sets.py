@@ -25,14 +25,11 @@ FREQUENT_WORDS = {
     "tree": [(0.8934, 0.2083), (0.8944, 0.2045), (0.7370, 0.2394)],
     "people": [(0.3658, 0.1676), (0.3487, 0.1758), (0.1480, 0.1408)],
 }
-BLOBS = {
-    1: ("people", 0.42, 0.42),
-    9: ("water", 0.56, 0.43),
-    28: ("pattern", 0.53, 0.60),
-    274: ("sky", 0.48, 0.33),
-    411: ("sun", 0.40, 0.40),
-    441: ("windows", 0.35, 0.10),
-}
+COMMONEST_BLOBS = [
+    (81, "sky 22, water 25, snow 4"),
+    (80, "sky 37, water 32, clouds 12"),
+    (78, "tree 14, sky 12, water 16"),
+]
 
 
 def ten_sets(bench: Bench) -> None:
@@ -103,16 +100,11 @@ def _blobs(found: dict[str, Evaluation]) -> None:
         {(row["blob_id"], row["rank"]): row for row in found[photos].tables["blob_scores"]}
         for photos in PHOTOS[:2]
     )
-    rows = [
-        [
-            blob,
-            f"{train[blob, 1]['word']} ({word})",
-            beside(train[blob, 1]["prediction_rate"], in_training, 2),
-            beside(test[blob, 1]["prediction_rate"], in_test, 2),
-            test[blob, 1]["regions"],
-            ", ".join(f"{test[blob, n]['word']} {test[blob, n]['correct']}" for n in (1, 2, 3)),
-        ]
-        for blob, (word, in_training, in_test) in BLOBS.items()
-    ]
-    headings = ["blob", "word", "rate, train", "rate, test", "test regions", "right, by word"]
-    print_table("Tables 4.11 and 4.12: six of set 001's blobs", headings, rows)
+    commonest = sorted({blob for blob, _ in test}, key=lambda blob: -test[blob, 1]["regions"])
+    rows = []
+    for blob, (regions, right) in zip(commonest, COMMONEST_BLOBS, strict=False):
+        ours = ", ".join(f"{test[blob, n]['word']} {test[blob, n]['correct']}" for n in (1, 2, 3))
+        rates = [f"{table[blob, 1]['prediction_rate']:.2f}" for table in (train, test)]
+        rows.append([beside(test[blob, 1]["regions"], regions, 0), f"{ours} ({right})", *rates])
+    headings = ["test regions", "right, by the first three words", "rate, train", "rate, test"]
+    print_table("Tables 4.11 and 4.12: the three commonest blobs of set 001", headings, rows)

@@ -34,7 +34,7 @@ def symmetrised_kl(distributions: Array, overall: Array) -> Array:
 
 
 def euclidean(distributions: Array, _overall: Array) -> Array:
-    distances: Array = euclidean_distances(distributions)
+    distances: Array = euclidean_distances(distributions, squared=True)
     return distances
 
 
@@ -60,10 +60,13 @@ def cluster_words(counts: csr_array, distance: Distance, count: int) -> Array:
 def _affinity(distances: Array) -> Array:
     """High where each of two words is among the other's nearest.
 
-    Frequent words are spread over all blobs and so are near everything. With a Gaussian of the
-    distance, 70 of the ECCV paper's 371 words became one cluster; with ranks, none has over 7.
+    Frequent words are spread over all blobs and so are near everything: by plain distance, water,
+    tree and people become one cluster. So each word's usual distance is taken off, and then only
+    the order of its neighbours counts.
     """
-    ranks = np.maximum(distances.argsort(kind="stable").argsort(), 1.0)
+    beyond_usual = distances - np.median(distances, axis=0)
+    np.fill_diagonal(beyond_usual, -np.inf)
+    ranks = np.maximum(beyond_usual.argsort(kind="stable").argsort(), 1.0)
     affinity: Array = (ranks * ranks.T) ** -2
     # A word's tie to itself makes a loose pair cheaper to cut than a close one.
     np.fill_diagonal(affinity, 0)
