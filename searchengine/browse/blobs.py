@@ -8,7 +8,7 @@ from searchengine.store.database import Row
 
 _BLOBS_A_WORD = 6
 _CROPS_A_BLOB = 6
-_CROPS_ON_ITS_PAGE = 96
+_CROPS_ON_ITS_PAGE = 56
 
 
 def blobs_of_word(searcher: Searcher, word: Word) -> list[Row]:

@@ -8,4 +8,4 @@ JOIN words USING (word_id)
 LEFT JOIN start USING (word_id)
 WHERE blob_id = $blob_id
 ORDER BY probability DESC, word
-LIMIT 15;
+LIMIT 12;
