@@ -17,7 +17,7 @@ from common import median_seconds, megabytes, report, run, serving, slow_millise
 from synthetic import make_collection
 
 from searchengine import Index
-from searchengine.lexicon.vectors import unit
+from searchengine.arrays import unit
 
 QUERIES, EXAMPLES, NEAREST = 60, 20, 20
 

@@ -22,3 +22,10 @@ def places_in_groups(groups: Array) -> Array:
     """Each row's place among the rows with the same value, from 0. The values must not fall."""
     places: Array = np.arange(len(groups)) - np.searchsorted(groups, groups)
     return places
+
+
+def unit(vectors: Array) -> Array:
+    """The same directions as float32 of length 1, along the last axis."""
+    scaled = vectors.astype(np.float32)
+    scaled /= np.sqrt(np.einsum("...d,...d->...", scaled, scaled)).clip(1e-12)[..., None]
+    return scaled

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from searchengine.arrays import Array
+from searchengine.arrays import Array, unit
 from searchengine.errors import SearchEngineError
 from searchengine.lexicon.settings import LexiconSettings
-from searchengine.lexicon.vectors import unit
 
 SPREAD = 8
 """A soft region is shared among this many blobs."""

@@ -7,14 +7,13 @@ from scipy.linalg import solve
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from searchengine.arrays import Array, Columns, places_in_groups
+from searchengine.arrays import Array, Columns, places_in_groups, unit
 from searchengine.lexicon.annotations import HeldOut
 from searchengine.lexicon.blobs import Codebook, fit_codebook
 from searchengine.lexicon.em import Bitext, Table, fit_table
 from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.model import Model, kernel, photo_means
 from searchengine.lexicon.settings import MOST_BLOBS, LexiconSettings
-from searchengine.lexicon.vectors import unit
 from searchengine.progress import Progress
 
 MOST_LANDMARKS = 4000

@@ -9,11 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from searchengine.arrays import Array, Columns
+from searchengine.arrays import Array, Columns, unit
 from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.blobs import Codebook
 from searchengine.lexicon.examples import Photos
-from searchengine.lexicon.vectors import unit
 
 KERNEL_SHARPNESS = 2.0
 TABLE_WEIGHT = 0.5

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from searchengine.arrays import Array
+from searchengine.arrays import Array, unit
 from searchengine.errors import SearchEngineError
-from searchengine.lexicon.vectors import unit
 from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.search.matching import Found

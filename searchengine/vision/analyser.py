@@ -1,26 +1,34 @@
 """Looks at a picture: its regions, a vector for each, and a vector for the whole."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from searchengine.arrays import Array
+from searchengine.arrays import Array, unit
 from searchengine.progress import Progress
 from searchengine.vision.analysis import MOST_REGIONS, Analysis
-from searchengine.vision.dinov2 import Encoder, patch_grid, prepare_encoder
-from searchengine.vision.grouping import group_patches, label_pixels
+from searchengine.vision.colours import colour_histogram
+from searchengine.vision.dinov2 import Encoder, Tokens, prepare_encoder
+from searchengine.vision.grouping import VOTER_ZOOM, group_patches, share_votes, tally
 from searchengine.vision.outlines import regions_from_labels
 from searchengine.vision.settings import PATCH_SIDE, VisionSettings
+from searchengine.vision.siglip import PictureEncoder, prepare_siglip
 
 OUTLINE_ZOOM = 3
 """Cells along a patch's side when outlines are traced; masks get a cell for each pixel."""
+
+MEAN_PATCH_WEIGHT, COLOUR_WEIGHT, SIGLIP_WEIGHT = 0.8, 0.6, 1.7
+"""The lengths of the other parts of a photo's vector, beside the class token's 1."""
 
 
 def prepare(settings: VisionSettings, model_folder: Path | None, progress: Progress) -> None:
     """Downloads and builds what `Analyser` needs. Call it once before starting workers."""
     if settings.encoder:
         prepare_encoder(settings.encoder, model_folder, progress)
+    if settings.siglip:
+        prepare_siglip(model_folder, progress)
 
 
 class Analyser:
@@ -33,42 +41,53 @@ class Analyser:
             if settings.encoder
             else None
         )
-        self.device = self._encoder.device if self._encoder else "CPU"
+        self._siglip = PictureEncoder(model_folder) if settings.siglip else None
 
     def analyse(self, image: Image.Image) -> Analysis:
-        return self._analyse(image)[0]
+        return self.analyse_all([image])[0]
+
+    def analyse_all(self, images: Sequence[Image.Image]) -> list[Analysis]:
+        """The same as one by one, but a GPU takes them as a batch."""
+        if self._encoder is None:
+            return [_by_normalized_cuts(image, self._settings)[0] for image in images]
+        encoded = self._encoder.encode(images, self._settings.patches)
+        return [self._by_patches(*pair)[0] for pair in zip(images, encoded, strict=True)]
 
     def analyse_with_mask(
         self, image: Image.Image, size: tuple[int, int]
     ) -> tuple[Analysis, Array]:
         """The mask is (height, width) region numbers, with 0 where a region was dropped."""
-        analysis, labels = self._analyse(image)
-        if self._encoder:
-            labels = label_pixels(labels, image, PATCH_SIDE)
+        if self._encoder is None:
+            analysis, labels = _by_normalized_cuts(image, self._settings)
+        else:
+            (tokens,) = self._encoder.encode([image], self._settings.patches)
+            analysis, votes = self._by_patches(image, tokens)
+            labels = tally(votes, image, PATCH_SIDE).argmax(axis=0) + 1
         mask = Image.fromarray(labels.astype(np.uint8)).resize(size, Image.Resampling.NEAREST)
         return analysis, np.asarray(mask)
 
-    def _analyse(self, image: Image.Image) -> tuple[Analysis, Array]:
-        if self._encoder:
-            return _by_patches(self._encoder, image, self._settings)
-        return _by_normalized_cuts(image, self._settings)
-
-
-def _by_patches(
-    encoder: Encoder, image: Image.Image, settings: VisionSettings
-) -> tuple[Analysis, Array]:
-    """Also gives each patch's region number."""
-    grid = patch_grid(image.size, settings.patches)
-    tokens = encoder.encode(image, *grid)
-    patches = _unit(tokens[-1, 1:])
-    groups = group_patches(patches, settings.regions).reshape(grid)
-    cells = label_pixels(groups, image, OUTLINE_ZOOM)
-    cells[OUTLINE_ZOOM // 2 :: OUTLINE_ZOOM, OUTLINE_ZOOM // 2 :: OUTLINE_ZOOM] = groups
-    numbers = _numbers_by_area(cells, settings)
-    members = numbers[groups].ravel() == np.arange(1, numbers.max() + 1)[:, None]
-    whole = _unit(np.stack([tokens[-1, 0], tokens[-2, 0], patches.mean(axis=0)])).ravel()
-    regions = regions_from_labels(numbers[cells])
-    return Analysis(regions, _compact(members @ patches), _compact(whole)), numbers[groups]
+    def _by_patches(self, image: Image.Image, tokens: Tokens) -> tuple[Analysis, Array]:
+        """Also gives the votes for each region."""
+        patches = unit(tokens.patches)
+        rows, columns = (OUTLINE_ZOOM * VOTER_ZOOM * side for side in patches.shape[:2])
+        small = image.resize((columns, rows), Image.Resampling.BOX)
+        groups = unit(group_patches(patches, small, self._settings.regions))
+        votes = share_votes(patches @ groups.T, small)
+        shares = tally(votes, small, OUTLINE_ZOOM)
+        winners = shares.argmax(axis=0)
+        # A group that was only a halo wins next to nothing, and gives that up to the others.
+        kept = _largest(winners, self._settings)
+        cells = shares[kept].argmax(axis=0)
+        order = np.argsort(-np.bincount(cells.ravel()), kind="stable")
+        regions, kept = regions_from_labels(np.argsort(order)[cells] + 1), kept[order]
+        parts = [
+            unit(tokens.whole),
+            MEAN_PATCH_WEIGHT * unit(patches.sum(axis=(0, 1))),
+            COLOUR_WEIGHT * unit(colour_histogram(small)),
+            *([SIGLIP_WEIGHT * self._siglip.encode(image)] if self._siglip else []),
+        ]
+        analysis = Analysis(regions, _compact(groups[kept]), _compact(np.concatenate(parts)))
+        return analysis, votes[..., kept]
 
 
 def _by_normalized_cuts(image: Image.Image, settings: VisionSettings) -> tuple[Analysis, Array]:
@@ -77,26 +96,21 @@ def _by_normalized_cuts(image: Image.Image, settings: VisionSettings) -> tuple[A
     from searchengine.vision.thesis_features import region_features
 
     segments = segment(image)
-    labels = _numbers_by_area(segments, settings)[segments]
+    kept = _largest(segments, settings)
+    numbers = np.zeros(segments.max() + 1, int)
+    numbers[kept] = np.arange(1, len(kept) + 1)
+    labels = numbers[segments]
     regions = regions_from_labels(labels)
     features = region_features(image, labels).astype(np.float32)
     whole = np.average(features, axis=0, weights=[region.area for region in regions])
     return Analysis(regions, features, whole.astype(np.float32)), labels
 
 
-def _numbers_by_area(labels: Array, settings: VisionSettings) -> Array:
-    """For each label its region's number, 1 for the largest, or 0 if it is dropped."""
+def _largest(labels: Array, settings: VisionSettings) -> Array:
+    """The labels that become regions, largest first."""
     areas = np.bincount(labels.ravel()) / labels.size
-    large = np.count_nonzero(areas > settings.smallest_area)
-    kept = np.argsort(-areas, kind="stable")[: min(max(large, 1), settings.regions, MOST_REGIONS)]
-    numbers = np.zeros(len(areas), int)
-    numbers[kept] = np.arange(1, len(kept) + 1)
-    return numbers
-
-
-def _unit(vectors: Array) -> Array:
-    scaled: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return scaled
+    large = int(np.count_nonzero(areas > settings.smallest_area))
+    return np.argsort(-areas, kind="stable")[: min(max(large, 1), settings.regions, MOST_REGIONS)]
 
 
 def _compact(vectors: Array) -> Array:

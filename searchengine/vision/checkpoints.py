@@ -97,6 +97,11 @@ def best_provider() -> str:
     return next((provider for provider in GPU_PROVIDERS if provider in offered), CPU)
 
 
+def device() -> str:
+    """What the encoders run on: "CPU", or a GPU's provider such as "CUDA"."""
+    return best_provider().removesuffix("ExecutionProvider")
+
+
 def open_session(graph: Path, threads: int = 1) -> Any:
     """One single-threaded session a core indexes faster than one session on all cores."""
     options = onnxruntime.SessionOptions()

@@ -1,9 +1,11 @@
-"""Runs DINOv2 on one photo at a time, so that a result never depends on its batch."""
+"""Runs DINOv2, which gives a vector for each patch of a picture and one for the whole."""
 
 import io
+from collections.abc import Sequence
 from functools import lru_cache
 from math import isqrt, sqrt
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -27,7 +29,6 @@ CHECKPOINTS = {
         sha256="d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
     ),
 }
-OUTPUT_LAYERS = (10, 11, 12)
 FEWEST_ROWS = 4
 """A panorama is squeezed rather than seen as a strip thinner than this."""
 
@@ -35,8 +36,7 @@ FEWEST_ROWS = 4
 def prepare_encoder(name: str, model_folder: Path | None, progress: Progress) -> tuple[Path, Path]:
     """The cached graph and position table, built first if they are missing."""
     checkpoint, quantized = CHECKPOINTS[name], best_provider() == CPU
-    layers = "-".join(map(str, OUTPUT_LAYERS))
-    graph = checkpoint.cached(f"layers-{layers}-{'int8' if quantized else 'float32'}.onnx")
+    graph = checkpoint.cached(f"tokens-{'int8' if quantized else 'float32'}.onnx")
     positions = checkpoint.cached("positions.npy")
     if not (graph.exists() and positions.exists()):
         from searchengine.vision.dinov2_graph import build_graph
@@ -45,8 +45,15 @@ def prepare_encoder(name: str, model_folder: Path | None, progress: Progress) ->
         table = io.BytesIO()
         np.save(table, weights["embeddings.position_embeddings"][0, 1:])
         build_once(positions, table.getvalue)
-        build_once(graph, lambda: build_graph(weights, quantized, OUTPUT_LAYERS))
+        build_once(graph, lambda: build_graph(weights, quantized))
     return graph, positions
+
+
+class Tokens(NamedTuple):
+    whole: Array
+    """(width,): the class token."""
+    patches: Array
+    """(rows, columns, width)"""
 
 
 class Encoder:
@@ -54,15 +61,22 @@ class Encoder:
         self._session = open_session(graph)
         self._table = np.load(positions)
         self._positions = lru_cache(maxsize=16)(self._stretched_positions)
-        self.device: str = self._session.get_providers()[0].removesuffix("ExecutionProvider")
+        # int8 shares one scale across a batch, and a result must not depend on its neighbours.
+        self._batched = best_provider() != CPU
 
-    def encode(self, image: Image.Image, rows: int, columns: int) -> Array:
-        """(layers, 1 + rows * columns, width): the class token, then the patches row by row."""
-        resized = image.resize((columns * PATCH_SIDE, rows * PATCH_SIDE), Image.Resampling.BICUBIC)
-        pixels = np.asarray(resized).reshape(rows, PATCH_SIDE, columns, PATCH_SIDE * 3)
-        patches = pixels.swapaxes(1, 2).reshape(1, rows * columns, -1).astype(np.float32)
-        inputs = {"pixels": patches, "positions": self._positions(rows, columns)}
-        return np.concatenate(self._session.run(None, inputs))
+    def encode(self, images: Sequence[Image.Image], patches: int) -> list[Tokens]:
+        """Sees each picture as about this many patches."""
+        batches: dict[tuple[int, int, int], list[int]] = {}
+        for n, image in enumerate(images):
+            key = (*patch_grid(image.size, patches), 0 if self._batched else n)
+            batches.setdefault(key, []).append(n)
+        encoded = {}
+        for (rows, columns, _), members in batches.items():
+            pixels = np.stack([_cut(images[n], rows, columns) for n in members])
+            inputs = {"pixels": pixels, "positions": self._positions(rows, columns)}
+            for n, tokens in zip(members, self._session.run(None, inputs)[0], strict=True):
+                encoded[n] = Tokens(tokens[0], tokens[1:].reshape(rows, columns, -1))
+        return [encoded[n] for n in range(len(images))]
 
     def _stretched_positions(self, rows: int, columns: int) -> Array:
         side = isqrt(len(self._table))
@@ -76,6 +90,13 @@ def patch_grid(size: tuple[int, int], patches: int) -> tuple[int, int]:
     short = max(FEWEST_ROWS, round(sqrt(patches * min(size) / max(size))))
     long = max(short, round(patches / short))
     return (short, long) if size[0] >= size[1] else (long, short)
+
+
+def _cut(image: Image.Image, rows: int, columns: int) -> Array:
+    """(rows * columns, 588): each patch's pixels."""
+    resized = image.resize((columns * PATCH_SIDE, rows * PATCH_SIDE), Image.Resampling.BICUBIC)
+    pixels = np.asarray(resized).reshape(rows, PATCH_SIDE, columns, PATCH_SIDE * 3)
+    return pixels.swapaxes(1, 2).reshape(rows * columns, -1).astype(np.float32)
 
 
 def _bicubic(outputs: int, inputs: int) -> Array:

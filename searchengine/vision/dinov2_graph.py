@@ -13,22 +13,20 @@ PIXEL_MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
 PIXEL_DEVIATION = 255 * np.array([0.229, 0.224, 0.225], np.float32)
 
 
-def build_graph(weights: Mapping[str, Array], quantized: bool, outputs: tuple[int, ...]) -> bytes:
-    """Gives the class token and then the patches' tokens, after each layer in `outputs`."""
+def build_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
+    """Gives each picture's class token and then its patches' tokens."""
     width = len(weights["layernorm.bias"])
     graph = Graph(width // HEAD_WIDTH, quantized)
     embedding = _patch_embedding(weights)
-    pixels = graph.input("pixels", [1, "patches", embedding.weight.shape[1]])
+    pixels = graph.input("pixels", ["pictures", "patches", embedding.weight.shape[1]])
     positions = graph.input("positions", [1, "patches", width])
     patches = graph.node("Add", graph.linear(pixels, embedding, exact=True), positions)
     first = weights["embeddings.cls_token"] + weights["embeddings.position_embeddings"][:, :1]
-    tokens = graph.node("Concat", first, patches, axis=1)
-    results = []
-    for number in range(1, LAYERS + 1):
-        tokens = graph.layer(tokens, _layer(weights, f"encoder.layer.{number - 1}"))
-        if number in outputs:
-            results.append(graph.norm(tokens, Affine.named(weights, "layernorm")))
-    return graph.serialized(results)
+    shape = graph.node("Concat", graph.node("Shape", pixels, end=1), np.array([1, width]), axis=0)
+    tokens = graph.node("Concat", graph.node("Expand", first, shape), patches, axis=1)
+    for number in range(LAYERS):
+        tokens = graph.layer(tokens, _layer(weights, f"encoder.layer.{number}"))
+    return graph.serialized([graph.norm(tokens, Affine.named(weights, "layernorm"))])
 
 
 def _patch_embedding(weights: Mapping[str, Array]) -> Affine:

@@ -14,12 +14,14 @@ REVISION = 1
 class VisionSettings:
     encoder: Literal["dinov2-small", "dinov2-base"] | None = "dinov2-small"
     """None is the papers' way: normalized cuts and the thesis's 30 features."""
-    patches: int = 117
-    """About how many patches the encoder sees: 9 by 13 of a 3:2 photo."""
+    patches: int = 176
+    """About how many patches the encoder sees: 11 by 16 of a 3:2 photo."""
     regions: int = 8
     """The most that a photo keeps, largest first."""
-    smallest_area: float = 0.0
+    smallest_area: float = 0.003
     """Regions under this share of the photo are dropped."""
+    siglip: bool = False
+    """The photo's vector takes in SigLIP's too, which knows more of what things are called."""
 
     @property
     def version(self) -> str:
@@ -34,6 +36,6 @@ class VisionSettings:
 
 
 DEFAULT = VisionSettings()
-ACCURATE = VisionSettings(encoder="dinov2-base", patches=216, regions=16)
-THESIS = VisionSettings(encoder=None, regions=8)
+ACCURATE = VisionSettings(encoder="dinov2-base", patches=260, regions=12, siglip=True)
+THESIS = VisionSettings(encoder=None, regions=8, smallest_area=0.0)
 ECCV2002 = VisionSettings(encoder=None, regions=10, smallest_area=0.02)
