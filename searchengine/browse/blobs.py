@@ -14,12 +14,10 @@ _CROPS_ON_ITS_PAGE = 56
 def blobs_of_word(searcher: Searcher, word: Word) -> list[Row]:
     if not word.predicted:
         return []
-    # Some to spare: a blob that only annotates whole photos has no regions to show.
-    parameters = {"model_word_id": word.model_word_id, "count": 5 * _BLOBS_A_WORD}
+    parameters = {"model_word_id": word.model_word_id, "count": _BLOBS_A_WORD}
     blobs = searcher.generation.rows(sql("browse/word_blobs"), parameters)
     regions = _regions(searcher, [blob["blob_id"] for blob in blobs], 4 * _CROPS_A_BLOB)
     shown = [blob | {"region_ids": _varied(regions[blob["blob_id"]])} for blob in blobs]
-    shown = [blob for blob in shown if blob["region_ids"]][:_BLOBS_A_WORD]
     return sorted(shown, key=lambda blob: -blob["probability"])
 
 

@@ -39,8 +39,9 @@ class Guard:
     def check(self) -> None:
         if not self._is_ours(_host_name()):
             abort(403, "This server does not answer to that host name; see `serve --allow-host`.")
-        if request.method not in ("GET", "HEAD", "OPTIONS") and is_cross_site():
-            abort(403, "Another site cannot make changes here.")
+        is_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+        if is_cross_site() and not is_link:
+            abort(403, "Another site can link to this one, and do nothing else.")
         if self._password:
             self._check_password(self._password)
 

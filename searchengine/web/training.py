@@ -3,12 +3,14 @@
 import subprocess
 import sys
 import threading
+import time
 from typing import Any
 
 from searchengine.store.activity import current_activity
 from searchengine.store.layout import IndexFolder
 from searchengine.store.lock import IndexBusyError
 
+_SECONDS_BETWEEN_LOOKS = 0.5
 _STARTING = {"stage": "Starting", "done": 0, "total": None, "rate": None, "seconds_left": None}
 
 
@@ -17,6 +19,9 @@ class Trainer:
         self._folder = folder
         self._running = threading.Lock()
         self._error: str | None = None
+        self._looking = threading.Lock()
+        self._next_look = 0.0
+        self._seen: dict[str, Any] | None = None
 
     def start(self) -> None:
         if current_activity(self._folder) or not self._running.acquire(blocking=False):
@@ -26,7 +31,14 @@ class Trainer:
 
     def activity(self) -> dict[str, Any] | None:
         """What any indexer is doing, whoever started it."""
-        return current_activity(self._folder) or (_STARTING if self._running.locked() else None)
+        # Looking tries the indexer's lock, so a busy server must not do it for every request.
+        if time.monotonic() >= self._next_look and self._looking.acquire(blocking=False):
+            try:
+                self._seen = current_activity(self._folder)
+                self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+            finally:
+                self._looking.release()
+        return self._seen or (_STARTING if self._running.locked() else None)
 
     def error(self) -> str | None:
         """Why the last training that was started here failed, if it did."""

@@ -35,11 +35,14 @@ def test_only_our_own_pages_and_other_programs_can_write(client):
 
 
 def test_another_site_cannot_embed_photos_or_run_sql(reader):
-    foreign = {"Sec-Fetch-Site": "cross-site"}
+    foreign = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    embedded = foreign | {"Sec-Fetch-Dest": "image"}
+    assert reader.get("/photos/1/thumbnail.jpg", headers=embedded).status_code == 403
     headers = reader.get("/photos/1/thumbnail.jpg").headers
     assert headers["Cross-Origin-Resource-Policy"] == "same-origin"
     assert "unsafe" not in headers["Content-Security-Policy"]
-    assert 'id="answer"' not in reader.get("/sql?sql=SELECT+1", headers=foreign).text
+    linked = reader.get("/sql?sql=SELECT+1", headers=foreign).text
+    assert "SELECT 1</textarea>" in linked and 'id="answer"' not in linked
     assert reader.get("/sql.csv?sql=SELECT+1", headers=foreign).status_code == 403
 
 
