@@ -29,10 +29,13 @@ INSERT INTO pictures SELECT getvariable('analysis'), n, md5(n::VARCHAR), 1 FROM 
 INSERT INTO picture_regions
 SELECT getvariable('analysis'), n, real_regions.* EXCLUDE (original)
 FROM made JOIN real_regions USING (original) ORDER BY n, region;
-INSERT INTO files
+INSERT INTO files (
+    image_id, folder_id, relative, stamp, mounted, location, path,
+    picture_key, orientation, width, height, taken_at
+)
 SELECT
     n + 1, 1, encode(name), '', false, encode('/synthetic/' || name), '/synthetic/' || name,
-    md5(n::VARCHAR), 1, 6000, 4000, TIMESTAMP '1990-01-01' + to_days((n // 100)::INTEGER), NULL
+    md5(n::VARCHAR), 1, 6000, 4000, TIMESTAMP '1990-01-01' + to_days((n // 100)::INTEGER)
 FROM (SELECT n, printf('%d/%04d/%07d.jpg', 1990 + n // 36500, n // 100, n) AS name FROM made);
 CREATE TEMP TABLE said AS
 SELECT n + 1 AS image_id, word || chr(97 + direction::INTEGER) AS word

@@ -60,6 +60,9 @@ def read_status(folder: IndexFolder, published: Callable[[], Generation]) -> Sta
             "An earlier index in this folder had corrections; bring them back with "
             f"`searchengine corrections import {backup}`."
         )
+    notes += [
+        f"{row['path']}: {row['warning']}" for row in generation.rows("FROM catalog.warnings")
+    ]
     return Status(
         str(folder.path),
         activity,

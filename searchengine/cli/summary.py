@@ -54,7 +54,8 @@ def _changes(summary: "Summary") -> str:
     counts = {name: getattr(summary, name) for name in ("added", "changed", "moved", "removed")}
     done = [f"{count:,} {name}" for name, count in counts.items() if count]
     done += ["model trained"] * summary.trained
-    rate = f" ({summary.analysed / summary.seconds:,.1f} photos a second)" * bool(summary.analysed)
+    pace = f"{summary.analysed / summary.seconds:,.1f} photos a second on {summary.device}"
+    rate = f" ({pace})" if summary.analysed else ""
     return f"Done in {summary.seconds:,.1f} s{rate}: {', '.join(done) or 'no photo has changed'}."
 
 

@@ -108,9 +108,10 @@ def _compare(
     holds_others: bool,
     changes: Changes,
 ) -> None:
-    # A file that lacks this analysis has no stamp, so that it is read again.
+    # A file that lacks this analysis, or whose sidecar failed, has no stamp and is read again.
     listed = work.execute(
-        "SELECT relative, image_id, CASE WHEN picture_id IS NOT NULL THEN stamp END, mounted "
+        "SELECT relative, image_id, "
+        "CASE WHEN picture_id IS NOT NULL AND warning IS NULL THEN stamp END, mounted "
         "FROM files LEFT JOIN (FROM pictures WHERE analysis = ?) USING (picture_key, orientation) "
         "WHERE folder_id = ?",
         [analysis, folder_id],

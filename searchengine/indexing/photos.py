@@ -4,7 +4,7 @@ import os
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from searchengine.progress import Progress
 from searchengine.store.work import Picture, Work
 from searchengine.vision.analyser import prepare
 from searchengine.vision.analysis import Analysis
+from searchengine.vision.checkpoints import device
 
 BATCH_FILES = 500
 BATCH_SECONDS = 5
@@ -24,6 +25,7 @@ BATCH_SECONDS = 5
 
 _INSPECTED_TOGETHER = 16
 """Reading a small file's tags takes less time than handing it to a worker."""
+_ANALYSED_TOGETHER, _GPU_BATCH = 4, 16
 
 
 class _Read(NamedTuple):
@@ -36,7 +38,7 @@ class PhotoReader:
         self.counts: Counter[str] = Counter()
         """How many files were added, changed and moved, and how many pictures analysed."""
         self.moved: set[int] = set()
-        self.warnings: list[str] = []
+        self.devices: set[str] = set()
         self._work = work
         self._pending = changes.pending
         self._looking = looking
@@ -44,6 +46,8 @@ class PhotoReader:
         self._failures: dict[Picture, Failure] = {}
         self._absent = self._by_picture(changes.absent)
         self._reasons = dict(work.execute("SELECT path, reason FROM skipped").fetchall())
+        warned = work.execute("SELECT image_id, stamp, warning FROM files WHERE warning <> ''")
+        self._warned = set(warned.fetchall())
         self._is_mounted = cache(is_mounted)
         self._read: list[_Read] = []
         self._analyses: dict[Picture, Analysis] = {}
@@ -53,7 +57,10 @@ class PhotoReader:
         prepare(*self._looking, progress)
         progress.start("Reading photos", len(self._pending))
         committed = time.monotonic()
-        for (file, facts), seen in workers.map(tasks.analyse_file, self._jobs(workers)):
+        chunk = _ANALYSED_TOGETHER if device() == "CPU" else _GPU_BATCH
+        analyse = partial(tasks.analyse_pictures, self._looking)
+        results = workers.map(tasks.decode_for, self._jobs(workers), chunk, analyse)
+        for (file, facts), seen in results:
             self._take(file, facts, seen)
             progress.advance()
             if len(self._read) >= BATCH_FILES or time.monotonic() - committed > BATCH_SECONDS:
@@ -70,7 +77,7 @@ class PhotoReader:
             arguments = None
             if not isinstance(facts, Failure) and _picture(facts) not in self._claimed:
                 self._claimed.add(_picture(facts))
-                arguments = (self._looking, file.location, facts.orientation)
+                arguments = (self._looking.vision, file.location, facts.orientation)
             yield (file, facts), arguments
 
     def _take(
@@ -88,7 +95,9 @@ class PhotoReader:
             thumbnail.parent.mkdir(parents=True, exist_ok=True)
             thumbnail.write_bytes(seen.thumbnail)
             self._analyses[picture] = seen.analysis
-        self.warnings += [f"{display(file.location)}: {each}" for each in facts.warnings]
+            self.devices.add(seen.device)
+        elif (file.image_id, file.found.stamp, _warning(facts)) in self._warned:
+            return None  # Its sidecar was tried again, and is as damaged as before.
         return self._read.append(_Read(file, facts))
 
     def _skip(self, file: Pending, failure: Failure) -> None:
@@ -131,7 +140,7 @@ class PhotoReader:
                 (image_id, file.folder_id, file.found.relative, str(file.found.stamp),
                  self._is_mounted(file.root, os.path.dirname(file.location)),
                  file.location, display(file.location), *_picture(facts),
-                 facts.width, facts.height, facts.taken_at, facts.camera)
+                 facts.width, facts.height, facts.taken_at, facts.camera, _warning(facts))
                 for image_id, (file, facts) in images.items()
             ),
         )  # fmt: skip
@@ -177,6 +186,10 @@ def _shared_ending(first: bytes, second: bytes) -> int:
     """How many names two paths have in common, counted from the file's own."""
     pairs = zip(first.split(b"/")[::-1], second.split(b"/")[::-1], strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def _warning(facts: PhotoFacts) -> str | None:
+    return " ".join(facts.warnings) or None
 
 
 def _picture(facts: PhotoFacts) -> Picture:

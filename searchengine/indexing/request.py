@@ -35,6 +35,8 @@ class Summary:
     moved: int = 0
     removed: int = 0
     analysed: int = 0
+    device: str | None = None
+    """What analysed them: "CPU", or a GPU's provider such as "CUDA"."""
     trained: bool = False
     seconds: float = 0.0
     notes: list[str] = field(default_factory=list)

@@ -178,7 +178,7 @@ class Run:
         notes = self.summary.notes
         for reason, image_ids in changes.out_of_reach.items():
             if kept := set(image_ids) - moved:
-                notes.append(f"{reason}; the {len(kept):,} photos from there stay searchable.")
+                notes.append(f"{reason}; what came from there stays searchable ({len(kept):,}).")
         notes += changes.unreadable + extras_advice(changes.needs_extra)
         self.progress.start("Reading keywords")
         notes += tables.refresh_keywords(work, settings, _unread(changes))
@@ -225,7 +225,7 @@ class Run:
         with start_workers(request.workers, request.scheduler) as workers:
             reader.read(workers, self.progress, publish_if_due)
         self.summary = replace(self.summary, **reader.counts)  # type: ignore[arg-type]
-        self.summary.notes += reader.warnings
+        self.summary.device = " and ".join(sorted(reader.devices)) or None
         return reader.moved
 
 

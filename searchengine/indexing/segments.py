@@ -110,7 +110,8 @@ def _regions(model: Model, photos: Photos, said: Annotations) -> dict[str, Colum
             "blob_id": said.blobs[weighted],
             "picture_id": pictures[owners],
             "region": numbers[owners],
-            "weight": said.blob_weights[weighted],
+            # With four decimals, the largest table takes little over half the space.
+            "weight": said.blob_weights[weighted].round(4),
         },
     }
 

@@ -13,6 +13,7 @@ from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.vision.analyser import Analyser, prepare
 from searchengine.vision.analysis import Analysis
+from searchengine.vision.checkpoints import device
 from searchengine.vision.settings import VisionSettings
 
 # A JPEG decodes at 1/2, 1/4 or 1/8 of its size, so asking for 200 pixels gives 200 to 400,
@@ -36,11 +37,13 @@ class Looking(NamedTuple):
 class Seen(NamedTuple):
     analysis: Analysis
     thumbnail: bytes
+    device: str
 
 
-def analyse_file(looking: Looking, location: bytes, orientation: int) -> Seen:
-    image = decode_for(looking.vision, location, orientation)
-    return Seen(_analyser(looking).analyse(image), _thumbnail(image))
+def analyse_pictures(looking: Looking, images: list[Image.Image]) -> list[Seen]:
+    analyses = _analyser(looking).analyse_all(images)
+    used = device() if looking.vision.encoder else "CPU"
+    return [Seen(a, _thumbnail(image), used) for a, image in zip(analyses, images, strict=True)]
 
 
 def decode_for(

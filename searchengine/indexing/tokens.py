@@ -45,7 +45,7 @@ def refresh_tokens(work: Work, folder_id: int, path: bytes) -> int:
             "files",
             (
                 (image_ids[row.image], folder_id, row.image.encode(), stamp, False, None, row.image,
-                 *token_picture(row), None, None, None, None)
+                 *token_picture(row), None, None, None, None, None)
                 for row in rows
             ),
         )  # fmt: skip

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -43,30 +44,32 @@ class Workers:
         function: Callable[..., Any],
         jobs: Iterable[tuple[T, Arguments | None]],
         chunk: int = 1,
+        together: Callable[[list[Any]], list[Any]] = list,
     ) -> Iterator[tuple[T, Any]]:
         """Each job's label with its result, its `Failure`, or None where it has no arguments.
 
+        A worker calls `function` for each job of a chunk, then `together` on all that succeeded.
         Results keep their order, so an index does not depend on which worker was quicker, and only
         a few jobs are in flight, so memory stays flat.
         """
-        jobs = iter(jobs)
+        jobs, task = iter(jobs), partial(_call_each, function, together)
         pending: deque[tuple[list[tuple[T, Arguments | None]], Future[Any] | None]] = deque()
         while True:
-            while len(pending) < 8 * self.count and (some := list(islice(jobs, chunk))):
-                pending.append((some, self._start(function, some)))
+            while len(pending) < 4 * self.count and (some := list(islice(jobs, chunk))):
+                pending.append((some, self._start(task, some)))
             if not pending:
                 return
-            yield from self._finish(function, *pending.popleft())
+            yield from self._finish(task, *pending.popleft())
 
     def _start(
-        self, function: Callable[..., Any], jobs: Sequence[tuple[T, Arguments | None]]
+        self, task: Callable[..., Any], jobs: Sequence[tuple[T, Arguments | None]]
     ) -> "Future[Any] | None":
         calls = [arguments for _, arguments in jobs]
-        return self.submit(_call_each, function, calls) if any(calls) else None
+        return self.submit(task, calls) if any(calls) else None
 
     def _finish(
         self,
-        function: Callable[..., Any],
+        task: Callable[..., Any],
         jobs: Sequence[tuple[T, Arguments | None]],
         future: "Future[Any] | None",
         last_try: bool = False,
@@ -78,20 +81,30 @@ class Workers:
             if not last_try and not (hung and len(jobs) == 1):
                 # Find which file did it, if any did: the worker may have been killed from outside.
                 for job in jobs:
-                    yield from self._finish(function, [job], self._start(function, [job]), True)
+                    yield from self._finish(task, [job], self._start(task, [job]), True)
                 return
             reason = f"took over {TASK_SECONDS} s" if hung else "crashed"
             results = [Failure(f"the decoder {reason} on this file", costly=True)]
         yield from zip((label for label, _ in jobs), results, strict=True)
 
 
-def _call_each(function: Callable[..., Any], calls: list[Arguments | None]) -> list[Any]:
-    results = []
-    for arguments in calls:
+def _call_each(
+    function: Callable[..., Any],
+    together: Callable[[list[Any]], list[Any]],
+    calls: list[Arguments | None],
+) -> list[Any]:
+    results: list[Any] = [None] * len(calls)
+    succeeded = {}
+    for n, arguments in enumerate(calls):
         try:
-            results.append(function(*arguments) if arguments else None)
+            if arguments:
+                succeeded[n] = function(*arguments)
         except UnreadablePhotoError as error:
-            results.append(Failure(str(error)))
+            results[n] = Failure(str(error))
+    for n, result in zip(
+        succeeded, together([*succeeded.values()]) if succeeded else [], strict=True
+    ):
+        results[n] = result
     return results
 
 

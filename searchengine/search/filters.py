@@ -12,14 +12,17 @@ _STATES = {
     "tagged": "caption IS NOT NULL OR image_id IN (SELECT image_id FROM keywords)",
 }
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?")
-_FOLDED = "strip_accents(lower(nfc_normalize(replace({}, '\\', '/'))))"
+_IN_FOLDER = (
+    "directory_id IN (SELECT directory_id FROM catalog.directories "
+    "WHERE contains(name, strip_accents(lower(nfc_normalize(replace(?, '\\', '/'))))))"
+)
 
 
 @dataclass(frozen=True)
 class Filter:
     text: str
     condition: str
-    """SQL over `images`."""
+    """SQL over `catalog.images`."""
     parameters: tuple[object, ...] = ()
 
 
@@ -32,8 +35,7 @@ def read_filter(field: str, value: str) -> Filter:
     if field == "folder":
         if not (name := value.strip("/\\")):
             raise QueryError('folder: needs a name, such as folder:2019 or folder:"Field trip".')
-        condition = f"contains({_FOLDED.format('path')}, {_FOLDED.format('?')})"
-        return Filter(text, condition, (f"/{name}/",))
+        return Filter(text, _IN_FOLDER, (f"/{name}/",))
     return Filter(text, "taken_at >= ? AND taken_at < ?", _span(field, value))
 
 

@@ -136,5 +136,5 @@ class Postings:
         return np.sort(self.rows_of(found["image_id"]))
 
     def _read_filtered(self, wanted: Filter, _corrections_version: int) -> Array:
-        query = f"SELECT image_id FROM images WHERE {wanted.condition}"
-        return self.rows_of(self.generation.columns(query, list(wanted.parameters))["image_id"])
+        query = f"SELECT row FROM catalog.images WHERE {wanted.condition}"
+        return self.generation.columns(query, list(wanted.parameters))["row"]

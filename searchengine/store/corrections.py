@@ -108,19 +108,30 @@ class CorrectionLog:
 
     def merge(self, text: str | bytes) -> int:
         """Add the entries of an export or a backup that are not here yet, and count them."""
+        if isinstance(text, bytes):
+            from searchengine.collection.text import decode_text
+
+            text = decode_text(text)[0]
         entries = []
-        for number, line in enumerate(text.splitlines(), 1):
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
             if not line.strip():
                 continue
             try:
                 entry = Correction(**json.loads(line))
                 entry.check()
-                datetime.fromisoformat(entry.made_at)
-            except (ValueError, TypeError, RecursionError, SearchEngineError) as error:
+                # Entries are put in order as text.
+                made_at = datetime.fromisoformat(entry.made_at).astimezone(UTC).isoformat()
+            except (
+                ValueError,
+                TypeError,
+                OverflowError,
+                RecursionError,
+                SearchEngineError,
+            ) as error:
                 raise SearchEngineError(
                     f"Line {number} is not an exported correction, so nothing was imported: {error}"
                 ) from error
-            entries.append(entry)
+            entries.append(entry._replace(made_at=made_at))
         return self._add(entries)
 
     def _add(self, entries: Sequence[Correction]) -> int:

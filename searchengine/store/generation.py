@@ -36,7 +36,7 @@ def open_published(folder: IndexFolder) -> "Generation":
         try:
             return Generation(folder, manifest)
         except duckdb.IOException as error:
-            # The indexer may have published twice meanwhile, and cleared these files away.
+            # The indexer may have published meanwhile, and cleared these files away.
             if read_manifest(folder) == manifest:
                 raise SearchEngineError(
                     f"The index in {folder.path} is damaged: {error}"

@@ -61,9 +61,10 @@ class NotPublishedError(SearchEngineError):
 
 
 def switch_to(folder: IndexFolder, manifest: Manifest) -> None:
-    """Publish in one step. The generation before stays, for readers that have just opened it."""
+    """Publish in one step. Readers keep the files that they have open, even once deleted."""
     previous = read_manifest(folder)
-    kept = manifest.names | (previous.names if previous else set())
+    # A search that began a moment ago may yet load its model.
+    kept = manifest.names | {(previous or manifest).lexicon}
     for name in manifest.names:
         _flush(folder.published / name)
     write_json(folder.pointer, asdict(manifest))

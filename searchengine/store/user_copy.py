@@ -14,10 +14,17 @@ from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection, identifier, literal
 from searchengine.store.generation import Generation
-from searchengine.store.layout import FORMAT, write_json
+from searchengine.store.layout import FORMAT, read_json, write_json
 from searchengine.store.work import MEMORY_LIMIT
 
 _OLDEST_CLIENT = "STORAGE_VERSION 'v1.2.0'"
+
+_LARGE_TABLES = {
+    "regions": "image_id",
+    "annotations": "image_id",
+    "region_blobs": "region_id // 1000",
+}
+"""With each row's image. They take a minute at a million photos, so they are patched if possible."""
 
 
 class _ChangedMeanwhileError(Exception):
@@ -28,13 +35,16 @@ class _ChangedMeanwhileError(Exception):
 def refresh(generation: Generation) -> None:
     folder = generation.folder
     draft = folder.path / ".index.new"
-    state: dict[str, object] = {"generation": generation.manifest.number}
     try:
         _clear(draft)
-        before = _settle(folder.user_copy)
+        before, predictions = _settle(folder.user_copy), _predictions_name(generation)
         if before:
             shutil.copyfile(folder.user_copy, draft)
-        _fill(generation, draft)
+        last = read_json(folder.user_copy_state) or {}
+        can_patch = (last.get("stamp"), last.get("predictions")) == (before, predictions)
+        _fill(generation, draft, patched=set(_LARGE_TABLES if can_patch else ()))
+        number = generation.manifest.number
+        state = {"generation": number, "stamp": _stamp(draft), "predictions": predictions}
         if _settle(folder.user_copy) != before:
             raise _ChangedMeanwhileError
         if not before:
@@ -57,7 +67,18 @@ def _clear(draft: Path) -> None:
     _log_of(draft).unlink(missing_ok=True)
 
 
-def _settle(path: Path) -> tuple[int, int] | None:
+def _predictions_name(generation: Generation) -> str:
+    """While this stays the same, so do the regions and annotations of any one picture."""
+    shown = "SELECT bit_xor(hash(word_id)) FROM words WHERE predicted"
+    return f"{generation.manifest.lexicon} {generation.value(shown)}"
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_mtime_ns} {status.st_size}"
+
+
+def _settle(path: Path) -> str | None:
     """Check that no writer has the file, and that it holds all its commits; return its stamp."""
     if not path.exists():
         return None
@@ -66,18 +87,19 @@ def _settle(path: Path) -> tuple[int, int] | None:
     if _log_of(path).exists():
         with closing(duckdb.connect(path)) as connection:
             connection.execute("CHECKPOINT")
-    status = path.stat()
-    return status.st_mtime_ns, status.st_size
+    return _stamp(path)
 
 
-def _fill(generation: Generation, draft: Path) -> None:
+def _fill(generation: Generation, draft: Path, patched: set[str]) -> None:
     generation.describe()
     with generation.connection.cursor() as cursor:
         cursor.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
         cursor.execute(f"SET temp_directory = {literal(generation.folder.path / '.spill')}")
         with database.attached(cursor, draft, "user_copy", _OLDEST_CLIENT):
-            _drop_ours(cursor)
-            theirs = set(database.table_names(cursor, "user_copy"))
+            if patched:
+                _patch(cursor)
+            _drop_ours(cursor, patched)
+            theirs = set(database.table_names(cursor, "user_copy")) - patched
             views = cursor.execute(
                 "SELECT view_name FROM duckdb_views() WHERE NOT internal "
                 "AND database_name = 'memory' AND schema_name = 'main' AND view_name <> 'matches'"
@@ -85,7 +107,7 @@ def _fill(generation: Generation, draft: Path) -> None:
             names = [name for (name,) in views if name not in theirs]
             cursor.execute("USE user_copy")
             with database.transaction(cursor):
-                for name in map(identifier, names):
+                for name in map(identifier, sorted(set(names) - patched)):
                     cursor.execute(f"CREATE TABLE {name} AS FROM memory.main.{name}")
                 cursor.execute(sql("store/matches"))
                 _copy_comments(cursor, {*names, "matches"})
@@ -97,9 +119,19 @@ def _fill(generation: Generation, draft: Path) -> None:
             cursor.execute("USE memory")
 
 
-def _drop_ours(cursor: Connection) -> None:
+def _patch(cursor: Connection) -> None:
+    cursor.execute(sql("store/changed_images"))
+    if database.value(cursor, "SELECT count(*) FROM changed_images"):
+        for name, image_id in _LARGE_TABLES.items():
+            changed = f"WHERE {image_id} IN (FROM changed_images)"
+            cursor.execute(f"DELETE FROM user_copy.{name} {changed}")
+            cursor.execute(f"INSERT INTO user_copy.{name} FROM memory.main.{name} {changed}")
+
+
+def _drop_ours(cursor: Connection, kept: set[str]) -> None:
     if "searchengine" in database.table_names(cursor, "user_copy"):
-        for name in database.value(cursor, "SELECT published_tables FROM user_copy.searchengine"):
+        ours = database.value(cursor, "SELECT published_tables FROM user_copy.searchengine")
+        for name in set(ours) - kept:
             cursor.execute(f"DROP TABLE IF EXISTS user_copy.{identifier(name)}")
         # Frees their blocks for the new tables.
         cursor.execute("CHECKPOINT user_copy")

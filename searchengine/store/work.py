@@ -147,8 +147,20 @@ class Work:
         self.append(
             "picture_regions",
             (
-                (analysis, picture_id, number, region.area, *region.box, region.outline or None)
+                (
+                    analysis,
+                    picture_id,
+                    number,
+                    region.area,
+                    *_short(region.box),
+                    region.outline or None,
+                )
                 for picture_id, each in enumerate(found, first)
                 for number, region in enumerate(each.regions, 1)
             ),
         )
+
+
+def _short(shares: Iterable[float]) -> Iterator[float]:
+    """DuckDB stores a float of three decimals in a third of the space."""
+    return (round(share, 3) for share in shares)

@@ -1,5 +1,14 @@
 -- The part of a generation that changes with the files: copied from work.duckdb into `catalog`.
 
+-- `name` is as a `folder:` filter compares it.
+CREATE TABLE catalog.directories AS
+SELECT
+    row_number() OVER (ORDER BY directory)::INTEGER AS directory_id,
+    directory,
+    strip_accents(lower(nfc_normalize(replace(directory, '\', '/')))) || '/' AS name
+FROM (SELECT DISTINCT parse_dirpath(path) AS directory FROM files);
+
+-- `row` is the image's place in the arrays of a search.
 CREATE TABLE catalog.images AS
 WITH noted AS (
     SELECT
@@ -12,8 +21,10 @@ WITH noted AS (
 SELECT
     image_id, path, width, height,
     coalesce(noted.taken_at, files.taken_at) AS taken_at,
-    camera, caption, picture_id, picture_key, orientation, location
+    camera, caption, picture_id, picture_key, orientation, location, directory_id,
+    (row_number() OVER (ORDER BY image_id) - 1)::INTEGER AS row
 FROM files
+JOIN catalog.directories ON directory = parse_dirpath(files.path)
 LEFT JOIN noted USING (image_id)
 LEFT JOIN (
     FROM pictures WHERE analysis = getvariable('analysis')
@@ -48,6 +59,9 @@ CREATE TABLE catalog.caption_terms AS
 SELECT DISTINCT strip_accents(term) AS term, image_id FROM caption_terms ORDER BY term, image_id;
 
 CREATE TABLE catalog.skipped AS SELECT path, reason FROM skipped ORDER BY path;
+
+CREATE TABLE catalog.warnings AS
+SELECT path, warning FROM files WHERE warning IS NOT NULL ORDER BY path;
 
 CREATE TABLE catalog.sources AS
 SELECT CASE WHEN holds_tokens THEN 'tokens' ELSE 'folder' END AS kind, path FROM folders

@@ -39,7 +39,8 @@ CREATE TABLE files (
     width INTEGER,
     height INTEGER,
     taken_at TIMESTAMP,
-    camera VARCHAR
+    camera VARCHAR,
+    warning VARCHAR  -- why a sidecar could not be read
 );
 
 CREATE TABLE skipped (

@@ -22,7 +22,7 @@ def commands(group=main):
             yield from commands(command)
 
 
-@pytest.mark.parametrize("command", commands(), ids=lambda command: command.name)
+@pytest.mark.parametrize("command", list(commands()), ids=lambda command: command.name)
 def test_every_command_and_option_is_documented(command):
     manual = "\n".join(page.read_text() for page in DOCS.glob("*.md"))
     flags = [flag for p in command.params if isinstance(p, click.Option) for flag in p.opts]

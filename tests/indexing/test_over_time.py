@@ -112,7 +112,7 @@ def test_an_unmounted_drive_loses_nothing_and_says_so(small, tmp_path, leaves_em
         scenes.folder.mkdir(parents=True)
         scenes.table.write_text("file,keywords\n")
     photos, table = index.index().notes
-    assert "8 photos from there stay searchable" in photos and "are kept" in table
+    assert "stays searchable (8)" in photos and "are kept" in table
     assert (ids(index), given_words(index)) == (before, words)
 
 
@@ -181,6 +181,19 @@ def test_an_unreadable_file_is_listed_until_it_is_mended(small):
     assert index.generation.manifest == published
     Image.new("RGB", (60, 40), "teal").save(scenes.folder / "notes.jpg")
     assert (index.index().added, index.status().skipped) == (1, [])
+
+
+def test_a_damaged_sidecar_is_named_until_it_is_mended(small):
+    index, scenes = small
+    (scenes.folder / "007.xmp").write_text(SIDECAR.format("salt & pepper"))
+    index.index()
+    published = index.generation.manifest
+    assert (index.index().changed, index.generation.manifest) == (0, published)
+    (note,) = index.status().notes
+    assert "007.xmp" in note
+    (scenes.folder / "007.xmp").write_text(SIDECAR.format("salt &amp; pepper"))
+    index.index()
+    assert not index.status().notes and "007.jpg" in names(index, '"salt & pepper"')
 
 
 def test_a_name_that_is_not_text_is_indexed(small):

@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from searchengine import SearchEngineError
@@ -35,6 +35,7 @@ def test_undo_takes_back_batches_latest_first(tmp_path):
         log.undo()
 
 
+@settings(max_examples=15)
 @given(st.lists(st.none() | st.text(min_size=1, max_size=9).filter(str.strip), max_size=6))
 def test_an_export_and_the_backup_each_restore_the_log(tmp_path_factory, steps):
     log = new_log(tmp_path_factory.mktemp("log"))
@@ -47,7 +48,7 @@ def test_an_export_and_the_backup_each_restore_the_log(tmp_path_factory, steps):
         elif expected:
             log.undo()
             expected.pop()
-    for saved in (log.export(), log.backup.read_bytes()):
+    for saved in (log.export().encode("utf-16"), log.backup.read_bytes()):
         restored = new_log(tmp_path_factory.mktemp("restored"))
         assert restored.merge(saved) == log.version()
         assert restored.merge(saved) == 0

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 import duckdb
 import pytest
+from scenes import save_scene
 
 PROMISED = {
     "images": "image_id path width height",
@@ -98,6 +99,22 @@ def test_a_reading_client_does_not_hold_it_back(index):
     with client(index, read_only=True):
         assert republish(index).notes == []
     assert ask(index, "SELECT count(*) FROM words WHERE word = 'lantern'") == [(1,)]
+
+
+def test_the_copy_equals_the_published_tables_as_photos_come_and_go(index, tmp_path):
+    def is_equal():
+        queries = [f"FROM {table} ORDER BY ALL" for table in PROMISED]
+        return all(ask(index, query) == index.sql(query).rows for query in queries)
+
+    for seed in (300, 301):
+        save_scene(tmp_path / "more" / f"{seed}.jpg", seed)
+    assert not index.index(tmp_path / "more").trained and is_equal()
+    (tmp_path / "more" / "300.jpg").unlink()
+    assert not index.index().trained and is_equal()
+    with closing(duckdb.connect(index.path / "index.duckdb")) as connection:
+        connection.execute("DELETE FROM regions")
+    (tmp_path / "more" / "301.jpg").rename(tmp_path / "more" / "moved.jpg")
+    assert not index.index().trained and is_equal()
 
 
 def test_a_deleted_copy_is_written_again(index):
