@@ -31,7 +31,7 @@ class Shape:
     def path(self) -> str:
         """For the outlines' square, filled even-odd. It runs outside the photo's edges."""
         framed = np.pad(np.pad(self._depth, 2, "edge"), 1, constant_values=-1)
-        contours = find_contours(framed, 0)
+        contours = find_contours(framed, 0)  # type: ignore[no-untyped-call]
         least = min(_SPECK, max(map(len, contours), default=0))
         polygons = (
             ((contour[:-1, ::-1] - 2.5) * OUTLINE_SCALE / _GRID).round(1).ravel().tolist()

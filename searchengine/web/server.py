@@ -72,6 +72,10 @@ def _bind(host: str, ports: Sequence[int]) -> socket.socket:
             return socket.create_server((host, port), family=family)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+                cause = (
+                    os.strerror(error.errno)
+                    if error.errno and error.errno > 0
+                    else "no such address"
+                )
                 raise SearchEngineError(f"Cannot listen on {host}:{port}: {cause}.") from error
     raise SearchEngineError(f"Port {ports[0]} is in use; choose another with --port.")
