@@ -53,6 +53,6 @@ def best_regions(photos: Photos, said: Annotations, rows: Array, columns: Array)
         return starts
     places = np.arange((stops - starts).max())
     regions = np.minimum(starts[:, None] + places, stops[:, None] - 1)
-    values = said.region_words.toarray()[regions, columns[:, None]]
+    values = said.region_words[regions.ravel(), columns.repeat(len(places))].reshape(regions.shape)
     best: Array = starts + values.argmax(axis=1)
     return best

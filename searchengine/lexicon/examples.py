@@ -1,6 +1,7 @@
 """What the lexicon learns from and what it is asked about."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -68,3 +69,14 @@ class Examples:
     """(labels, 2): a row of `photos.region_vectors` and a word's column."""
     shoots: Array
     """(photos,) int: photos of one folder and capture day share a number."""
+
+    @cached_property
+    def taught(self) -> Array:
+        """The rows of the photos in the collection that have any word."""
+        return np.flatnonzero(self.present & (np.diff(self.keywords.indptr) > 0))
+
+    @cached_property
+    def known(self) -> Array:
+        """Those, and the photos that have only had a word rejected."""
+        rejected = np.flatnonzero(self.present & (np.diff(self.rejections.indptr) > 0))
+        return np.union1d(self.taught, rejected)

@@ -3,24 +3,24 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import solve
-from scipy.sparse import csr_array
-from sklearn.linear_model import LogisticRegression
+from scipy.sparse import csr_array, vstack
 
-from searchengine.arrays import Array, Columns, places_in_groups, unit
+from searchengine.arrays import Array
 from searchengine.lexicon.annotations import HeldOut
 from searchengine.lexicon.blobs import Codebook, fit_codebook
-from searchengine.lexicon.em import Bitext, Table, fit_table
+from searchengine.lexicon.calibration import UNCALIBRATED_CUTOFF
 from searchengine.lexicon.examples import Examples
-from searchengine.lexicon.model import Model, kernel, photo_means
-from searchengine.lexicon.settings import MOST_BLOBS, LexiconSettings
+from searchengine.lexicon.model import Evidence, Model, photo_means
+from searchengine.lexicon.settings import LexiconSettings
+from searchengine.lexicon.splits import Fold, split_photos
+from searchengine.lexicon.translating import Translator, rows_to_one
+from searchengine.lexicon.tuning import RARITIES, WEIGHTS, naming_merit, tune
+from searchengine.lexicon.wholes import fit_wholes
 from searchengine.progress import Progress
 
-MOST_LANDMARKS = 4000
-MOST_SAMPLED = 8000
-FEWEST_TO_HOLD_OUT = 20
-MOST_HELD_OUT = 2000
-CUTOFF = 0.3
+ITERATIONS = (4, 2, 8)
+"""Those that are tried, the first being used where nothing can be held out. More overfit."""
+PAPERS_CUTOFF = 0.1
 
 
 @dataclass(frozen=True)
@@ -29,120 +29,113 @@ class Fitted:
     held_out: HeldOut | None
 
 
+@dataclass(frozen=True)
+class _Trial:
+    """One fold's photos, as seen by a model that was taught without them."""
+
+    seen: Evidence
+    region_words: dict[int, csr_array]
+    """After each number of iterations that is tried."""
+    cooccurrence_scores: Array
+    examples: Array
+    """(photos, words): how many of each word that model was taught."""
+
+
 def fit(
     examples: Examples,
     settings: LexiconSettings,
     progress: Progress,
     codebook: Codebook | None = None,
 ) -> Fitted:
-    progress.start("Learning")
-    random, photos = np.random.default_rng(settings.seed), examples.photos
-    taught = np.flatnonzero(examples.present & (np.diff(examples.keywords.indptr) > 0))
-    if codebook is None:
-        seen = taught if len(taught) and not settings.helped else np.flatnonzero(examples.present)
-        sample = seen if settings.given_blobs else np.sort(random.permutation(seen)[:MOST_SAMPLED])
-        vectors = photos.region_vectors[photos.regions_of(sample)]
-        count = settings.blobs or min(max(len(vectors) // 16, 8), MOST_BLOBS)
-        codebook = fit_codebook(vectors, count, settings)
+    split = split_photos(examples, settings)
+    progress.start("Learning", 2 + len(split.folds if split else []))
+    learner = _Learner(examples, settings, codebook or fit_codebook(examples, settings))
+    progress.advance()
+    if split is None:
+        return Fitted(learner.finish(learner.start(examples.known), learner.choices[0]), None)
+    trials = []
+    for fold in split.folds:
+        trials.append(learner.attempt(fold))
+        progress.advance()
 
-    model = _fit_rows(examples, taught, settings, codebook)
-    whole = taught[examples.keyworded[taught]]
-    if len(whole) < FEWEST_TO_HOLD_OUT:
-        return Fitted(model, None)
-    rows = np.sort(random.permutation(whole)[: min(len(whole) // 5, MOST_HELD_OUT)])
-    trial = _fit_rows(examples, np.setdiff1d(taught, rows), settings, codebook)
-    held = photos.take(rows)
-    said = trial.annotate(held)
-    if settings.helped:
-        truth = examples.keywords[rows].toarray()
-        if truth.any() and not truth.all():
-            model = replace(model, calibration=_calibration(said.scores, model.priors, truth))
-        said = replace(said, probabilities=model.probabilities(said.scores))
-    start = _fit_rows(
-        examples,
-        np.setdiff1d(taught, rows),
-        replace(settings, iterations=0, start="cooccurrence", helped=False),
-        codebook,
-    )
-    baseline = photo_means(held, codebook.matrix(said.blobs, said.blob_weights) @ start.translation)
-    return Fitted(model, HeldOut(rows, said, baseline, "A random fifth of the keyworded photos."))
-
-
-def _fit_rows(examples: Examples, rows: Array, settings: LexiconSettings, book: Codebook) -> Model:
-    words, keywords = len(examples.word_ids), examples.keywords[rows]
-    blobs, weights = book.assign(examples.photos.region_vectors[examples.photos.regions_of(rows)])
-    iterations = 3 if settings.iterations is None else settings.iterations
-    bitext = _bitext(examples, rows, blobs, weights, book.size, settings.null_word)
-    table = fit_table(bitext, iterations, settings.model, settings.start, settings.seed)
-    model = Model(
-        word_ids=examples.word_ids,
-        codebook=book,
-        translation=table.translation[:, :words].astype(np.float32),
-        cutoffs=np.full(words, CUTOFF if settings.helped else 0.1, np.float32),
-        priors=((keywords.sum(axis=0) + 0.5) / (len(rows) + 1)).astype(np.float32),
-        null_threshold=settings.null_threshold,
-        annotation=settings.annotation,
-        chosen={"blobs": book.size, "iterations": iterations},
-        learned=_tables(examples.word_ids, book, blobs, table),
-    )
-    if not settings.helped or settings.given_blobs or not len(rows):
-        return model
-    chosen = np.random.default_rng(settings.seed).permutation(len(rows))[:MOST_LANDMARKS]
-    landmarks = unit(examples.photos.photo_vectors[rows[chosen]])
-    gram = kernel(landmarks, landmarks) + 0.3 * np.eye(len(chosen), dtype=np.float32)
-    coefficients = solve(gram, keywords[chosen].toarray().astype(np.float32), assume_a="pos")
-    return replace(model, landmarks=landmarks, coefficients=coefficients)
-
-
-def _bitext(
-    examples: Examples, rows: Array, blobs: Array, weights: Array, size: int, null_word: bool
-) -> Bitext:
-    starts, words = examples.photos.region_starts, len(examples.word_ids)
-    owners = np.repeat(rows, starts[rows + 1] - starts[rows])
-    keywords = examples.keywords[rows]
-    if null_word:
-        from scipy.sparse import hstack
-
-        keywords = hstack([keywords, csr_array(np.ones((len(rows), 1), bool))], format="csr")
-    photo, word = keywords.nonzero()
-    regions, names = examples.named_regions.T
-    named = np.searchsorted(starts, regions, side="right") - 1
-    return Bitext(
-        shape=(size, words + null_word),
-        blob_photos=np.repeat(owners, blobs.shape[1]),
-        blob_positions=np.repeat(places_in_groups(owners), blobs.shape[1]),
-        blobs=blobs.ravel(),
-        blob_weights=weights.ravel(),
-        word_photos=rows[photo],
-        words=word,
-        fixed=np.column_stack([named, regions - starts[named], names])[np.isin(named, rows)],
-    )
-
-
-def _calibration(scores: Array, priors: Array, truth: Array) -> Array:
-    evidence = np.broadcast_arrays(np.log(scores.clip(0) + 0.02), np.log(priors))
-    fitted = LogisticRegression().fit(np.stack(evidence, -1).reshape(-1, 2), truth.ravel())
-    return np.append(fitted.coef_[0], fitted.intercept_)
-
-
-def _tables(word_ids: Array, book: Codebook, blobs: Array, table: Table) -> dict[str, Columns]:
-    def listed(matrix: csr_array, name: str) -> Columns:
-        entries = matrix[:, : len(word_ids)].tocoo()
-        return {"blob_id": entries.row, "word_id": word_ids[entries.col], name: entries.data}
-
-    steps = np.arange(len(table.log_likelihoods))
-    sizes = np.bincount(blobs[:, 0], minlength=book.size)
-    kept = np.flatnonzero(sizes) if book.centres is None else np.arange(book.size)
-    centres = {} if book.centres is None else {"centre": book.centres}
-    return {
-        "blobs": {"blob_id": kept, "codebook": 0 * kept, "size": sizes[kept], **centres},
-        "cooccurrence": listed(table.cooccurrence, "count"),
-        "translation": listed(table.translation, "probability"),
-        "iterations": {
-            "codebook": 0 * steps,
-            "iteration": steps,
-            "log_likelihood": table.log_likelihoods,
-            "mutual_information": table.mutual_informations,
-        },
-        **({"alignments": table.alignments} if table.alignments else {}),
+    rows = np.concatenate([fold.tested for fold in split.folds])
+    truth = examples.keywords[rows].toarray()
+    model, joined = learner.start(examples.known), _join([trial.seen for trial in trials])
+    options = {
+        count: replace(joined, region_words=vstack([t.region_words[count] for t in trials], "csr"))
+        for count in learner.choices
     }
+    iterations = max(options, key=lambda count: naming_merit(model, options[count], truth))
+    if settings.helped:
+        taught = np.concatenate([trial.examples for trial in trials])
+        model = tune(model, options[iterations], truth, taught)
+    model = learner.finish(model, iterations)
+    progress.advance()
+    baseline = np.concatenate([trial.cooccurrence_scores for trial in trials])
+    return Fitted(model, HeldOut(rows, model.judge(options[iterations]), baseline, split.method))
+
+
+class _Learner:
+    def __init__(self, examples: Examples, settings: LexiconSettings, codebook: Codebook) -> None:
+        self._examples, self._settings, self._codebook = examples, settings, codebook
+        self._translator = Translator(examples, settings, codebook)
+        self.choices = ITERATIONS if settings.iterations is None else (settings.iterations,)
+
+    def start(self, rows: Array, *, final: bool = True) -> Model:
+        """A model of these photos that has its whole-photo part, and as yet an empty table."""
+        examples, settings, words = self._examples, self._settings, len(self._examples.word_ids)
+        cutoff = UNCALIBRATED_CUTOFF if settings.helped else PAPERS_CUTOFF
+        wholes = None
+        if settings.helped and not settings.given_blobs and examples.keyworded[rows].any():
+            wholes = fit_wholes(examples, rows, settings.seed, final=final)
+        return Model(
+            word_ids=examples.word_ids,
+            codebook=self._codebook,
+            translation=csr_array((self._codebook.size, words)),
+            examples=examples.keywords[rows].sum(axis=0),
+            cutoffs=np.full(words, cutoff, np.float32),
+            weights=WEIGHTS[0] if wholes else np.array([1.0, 0, 0]),
+            wholes=wholes,
+            rarity=RARITIES[0] if settings.helped else 0.0,
+            null_threshold=settings.null_threshold,
+            annotation=settings.annotation,
+        )
+
+    def attempt(self, fold: Fold) -> _Trial:
+        rows = np.setdiff1d(self._examples.known, fold.withheld)
+        model = self.start(rows, final=False)
+        table = self._translator.learn(rows, max(self.choices), self.choices)
+        seen = model.observe(self._examples.photos.take(fold.tested))
+        blobs = self._codebook.matrix(seen.blobs, seen.blob_weights)
+        together = rows_to_one(table.cooccurrence)[:, : len(model.word_ids)]
+        return _Trial(
+            seen=seen,
+            region_words={
+                count: blobs @ self._translator.translation(counts).astype(np.float32)
+                for count, counts in table.earlier_counts.items()
+            },
+            cooccurrence_scores=photo_means(seen.region_starts, blobs @ together),
+            examples=np.broadcast_to(model.examples.astype(np.float32), seen.regression.shape),
+        )
+
+    def finish(self, model: Model, iterations: int) -> Model:
+        """Gives the model its table, from all the taught photos."""
+        table = self._translator.learn(self._examples.taught, iterations)
+        translation = self._translator.translation(table.counts)
+        chosen: dict[str, object] = {"blobs": self._codebook.size, "iterations": iterations}
+        if model.wholes:
+            parts = ("table", "regression", "neighbours")
+            chosen["weights"] = dict(zip(parts, model.weights.round(2).tolist(), strict=True))
+            chosen |= {"rarity": model.rarity, "cutoff": round(float(model.cutoffs[0]), 2)}
+        learned = self._translator.tables(table, translation)
+        return replace(model, translation=translation, chosen=chosen, learned=learned)
+
+
+def _join(parts: list[Evidence]) -> Evidence:
+    counts = np.concatenate([np.diff(part.region_starts) for part in parts])
+    dense = ("blobs", "blob_weights", "regression", "neighbours", "keywords")
+    return Evidence(
+        region_starts=np.r_[0, counts.cumsum()],
+        region_words=vstack([part.region_words for part in parts], "csr"),
+        **{name: np.concatenate([getattr(part, name) for part in parts]) for name in dense},
+    )

@@ -1,36 +1,54 @@
-"""A trained model: what it says of photos, and how it is kept."""
+"""A trained model, and what it says of photos."""
 
-import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
 
-from searchengine.arrays import Array, Columns, unit
+from searchengine.arrays import Array, Columns
+from searchengine.lexicon import storage
 from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.blobs import Codebook
+from searchengine.lexicon.calibration import Calibration
 from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.wholes import WholePhotoModel
 
-KERNEL_SHARPNESS = 2.0
-TABLE_WEIGHT = 0.5
+LEAST_SUPPORT = 0.01
+"""However unlikely a word is for the photo, the table can still give it to a region."""
 _FILE = "model.npz"
 
 
-def kernel(vectors: Array, landmarks: Array) -> Array:
-    similarity: Array = np.exp(KERNEL_SHARPNESS * (unit(vectors) @ landmarks.T - 1))
-    return similarity
+@dataclass(frozen=True)
+class Evidence:
+    """What a model has seen in a batch of photos, before it weighs that up."""
 
+    region_starts: Array
+    blobs: Array
+    blob_weights: Array
+    region_words: csr_array
+    """(regions, words): p(word | region), from the translation table."""
+    regression: Array
+    """(photos, words), as are the next two; all 0 without a whole-photo model."""
+    neighbours: Array
+    keywords: Array
+    """Those that the model was taught for these very photos."""
 
-def photo_means(photos: Photos, by_region: csr_array) -> Array:
-    """(photos, words): the mean of each photo's regions."""
-    counts = np.diff(photos.region_starts)
-    shares = np.repeat(1 / counts.clip(1), counts).astype(np.float32)
-    averaging = csr_array((shares, np.arange(len(shares)), photos.region_starts))
-    averaging.resize(len(photos), len(shares))
-    return np.asarray((averaging @ by_region).toarray(), np.float32)
+    @cached_property
+    def table(self) -> Array:
+        """(photos, words): the mean of each photo's regions."""
+        return photo_means(self.region_starts, self.region_words)
+
+    @property
+    def region_photos(self) -> Array:
+        return np.arange(len(self.regression)).repeat(np.diff(self.region_starts))
+
+    def scores(self, weights: Array) -> Array:
+        parts = (self.table, self.regression, self.neighbours)
+        joined: Array = sum(np.float32(w) * part for w, part in zip(weights, parts, strict=True))
+        return joined
 
 
 @dataclass(frozen=True)
@@ -39,77 +57,103 @@ class Model:
     codebook: Codebook
     translation: csr_array
     """(blobs, words): p(word | blob). With a NULL word, a row sums to less than 1."""
+    examples: Array
+    """(words,): the training photos that have each."""
     cutoffs: Array
-    priors: Array
-    """(words,): the share of training photos that have each."""
+    weights: Array
+    """Of the table, regression and neighbours in a score; they sum to 1."""
+    wholes: WholePhotoModel | None = None
+    calibration: Calibration | None = None
+    rarity: float = 0.0
+    """How much a photo's best words favour rare ones; see `priorities`."""
     null_threshold: float = 0.0
     annotation: str = "sum"
-    landmarks: Array | None = None
-    coefficients: Array | None = None
-    """(landmarks, words): the whole-photo model."""
-    calibration: Array | None = None
-    """The weights of the score and the log prior in the log odds, and the intercept."""
     chosen: dict[str, Any] = field(default_factory=dict)
     """What training chose by itself, ready for JSON."""
-    learned: dict[str, Columns] = field(default_factory=dict)
-    """Tables for the index, which are not saved with the model."""
+    learned: dict[str, Columns] = field(default_factory=dict, metadata=storage.UNSAVED)
+    """Tables for the index."""
 
     @property
     def calibrated(self) -> bool:
         return self.calibration is not None
 
     def annotate(self, photos: Photos) -> Annotations:
+        return self.judge(self.observe(photos))
+
+    def observe(self, photos: Photos) -> Evidence:
         blobs, weights = self.codebook.assign(photos.region_vectors)
-        region_words = self.codebook.matrix(blobs, weights) @ self.translation
-        names, sureness = self._names(region_words)
-        scores = priorities = photo_means(photos, region_words)
-        if self.landmarks is not None:
-            whole = kernel(photos.photo_vectors, self.landmarks) @ self.coefficients
-            scores = whole + TABLE_WEIGHT * scores
-            priorities = scores / np.sqrt(self.priors)
-        elif self.annotation == "best":
-            scores = priorities = np.zeros_like(scores)
-            named = names != UNNAMED
-            np.maximum.at(scores, (photos.region_photos[named], names[named]), sureness[named])
+        region_words = self.codebook.matrix(blobs, weights) @ self._single_translation
+        nothing = np.zeros((len(photos), len(self.word_ids)), np.float32)
+        wholes = self.wholes.weigh(photos) if self.wholes else (nothing, nothing, nothing)
+        return Evidence(photos.region_starts, blobs, weights, region_words, *wholes)
+
+    def judge(self, seen: Evidence) -> Annotations:
+        scores = seen.scores(self.weights)
         probabilities = self.probabilities(scores)
+        names, sureness = self.name_regions(seen, probabilities)
+        if self.annotation == "best":
+            named, scores = names != UNNAMED, np.zeros_like(scores)
+            np.maximum.at(scores, (seen.region_photos[named], names[named]), sureness[named])
+            probabilities = self.probabilities(scores)
         return Annotations(
-            scores, probabilities, priorities, region_words, names, sureness, blobs, weights
+            scores=scores,
+            probabilities=probabilities,
+            priorities=priorities(probabilities, self.examples, self.rarity),
+            region_words=seen.region_words,
+            region_names=names,
+            region_name_probabilities=sureness,
+            blobs=seen.blobs,
+            blob_weights=seen.blob_weights,
         )
 
     def probabilities(self, scores: Array) -> Array:
         if self.calibration is None:
             return scores.clip(0, 1)
-        by_score, by_prior, intercept = self.calibration
-        odds = by_score * np.log(scores.clip(0) + 0.02) + by_prior * np.log(self.priors)
-        return np.asarray(expit(odds + intercept), np.float32)
+        return self.calibration.probabilities(scores, self.examples)
+
+    def name_regions(self, seen: Evidence, probabilities: Array) -> tuple[Array, Array]:
+        """Each region's best word in the table, or UNNAMED, and that word's probability.
+
+        With a whole-photo model, a region's share of the table moves towards the words that its
+        photo is likely to have: a brown flank is a dog's where the photo shows a dog.
+        """
+        table = seen.region_words
+        owners = np.arange(table.shape[0]).repeat(np.diff(table.indptr))
+        values, masses = table.data, np.bincount(owners, table.data, table.shape[0])
+        if self.wholes:
+            support = np.maximum(probabilities, seen.keywords).clip(LEAST_SUPPORT)
+            values = values * np.sqrt(support[seen.region_photos[owners], table.indices])
+            values *= masses[owners] / np.bincount(owners, values)[owners].clip(1e-30)
+        sureness, names = np.zeros(len(masses), np.float32), np.full(len(masses), table.shape[1])
+        np.maximum.at(sureness, owners, values)
+        best = values == sureness[owners]
+        np.minimum.at(names, owners[best], table.indices[best].astype(int))
+        sure = (sureness > self.null_threshold) & (sureness >= 1 - masses)
+        return np.where(sure, names, UNNAMED), sureness.clip(0, 1)
 
     def tables(self) -> dict[str, Columns]:
         return self.learned
 
     def save(self, folder: Path) -> None:
-        parts = {f"codebook_{name}": value for name, value in vars(self.codebook).items()}
-        parts |= {name: getattr(self.translation, name) for name in ("data", "indices", "indptr")}
-        parts |= {**vars(self), "chosen": json.dumps(self.chosen)}
-        skipped = ("codebook", "translation", "learned")
-        kept = {k: v for k, v in parts.items() if v is not None and k not in skipped}
-        np.savez(folder / _FILE, **kept)
+        storage.save(self, folder / _FILE)
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
-        with np.load(folder / _FILE) as file:
-            parts = {name: a if a.ndim else a.item() for name, a in file.items()}
-        book = {f.name: parts.pop(f"codebook_{f.name}", None) for f in fields(Codebook)}
-        entries = parts.pop("data"), parts.pop("indices"), parts.pop("indptr")
-        translation = csr_array(entries, shape=(book["size"], len(parts["word_ids"])))
-        parts["chosen"] = json.loads(parts["chosen"])
-        return cls(codebook=Codebook(**book), translation=translation, **parts)
+        return storage.load(cls, folder / _FILE)
 
-    def _names(self, region_words: csr_array) -> tuple[Array, Array]:
-        if not len(self.word_ids):
-            count = region_words.shape[0]
-            return np.full(count, UNNAMED), np.zeros(count, np.float32)
-        dense = region_words.toarray()
-        sureness = dense.max(axis=1)
-        null = 1 - dense.sum(axis=1)
-        sure = (sureness > self.null_threshold) & (sureness >= null)
-        return np.where(sure, dense.argmax(axis=1), UNNAMED), sureness.astype(np.float32)
+    @cached_property
+    def _single_translation(self) -> csr_array:
+        return self.translation.astype(np.float32)
+
+
+def priorities(probabilities: Array, examples: Array, rarity: float) -> Array:
+    return probabilities / (examples.clip(1) ** rarity).astype(np.float32)
+
+
+def photo_means(region_starts: Array, by_region: csr_array) -> Array:
+    """(photos, words): the mean of each photo's regions."""
+    counts = np.diff(region_starts)
+    shares = np.repeat(1 / counts.clip(1), counts).astype(np.float32)
+    entries = shares, np.arange(len(shares)), region_starts
+    averaging = csr_array(entries, shape=(len(counts), len(shares)))
+    return np.asarray((averaging @ by_region).toarray(), np.float32)

@@ -1,0 +1,59 @@
+"""Chooses a model's few free settings on photos that were held out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from searchengine.arrays import Array
+from searchengine.lexicon.calibration import choose_cutoff, fit_calibration, word_f1
+from searchengine.lexicon.model import Evidence, Model, priorities
+
+WEIGHTS = [
+    np.array([table, 1 - table - neighbours, neighbours])
+    for table in (0.15, 0.3, 0.5)
+    for neighbours in (0.2, 0.4, 0.0)
+]
+"""The first is used where nothing can be held out. The table always takes part."""
+RARITIES = (0.5, 0.25, 0.75, 1.0, 0.0)
+WORDS_A_PHOTO = 5
+
+
+def tune(model: Model, seen: Evidence, truth: Array, examples: Array) -> Model:
+    """`examples` is (photos, words): how many of each word the photo's own model was taught."""
+    weights = model.weights
+    if model.wholes:
+        weights = max(WEIGHTS, key=lambda each: _mean_average_precision(seen.scores(each), truth))
+    scores = seen.scores(weights)
+    calibration = fit_calibration(scores, truth, examples)
+    probabilities = calibration.probabilities(scores, examples)
+    cutoff = choose_cutoff(probabilities, truth)
+
+    def f1_at_five(rarity: float) -> float:
+        ranking = priorities(probabilities, examples, rarity)
+        least = np.sort(ranking)[:, -min(WORDS_A_PHOTO, ranking.shape[1]), None]
+        return word_f1(ranking >= least, truth)
+
+    rarity = max(RARITIES, key=f1_at_five)
+    return replace(
+        model,
+        weights=weights,
+        calibration=calibration,
+        cutoffs=np.full(len(model.word_ids), cutoff, np.float32),
+        rarity=rarity,
+    )
+
+
+def naming_merit(model: Model, seen: Evidence, truth: Array) -> float:
+    """How well regions' names match their photos' keywords, which needs no outlines by people."""
+    names, _ = model.name_regions(seen, seen.scores(model.weights))
+    given = np.zeros_like(truth)
+    given[seen.region_photos[names >= 0], names[names >= 0]] = True
+    return word_f1(given, truth)
+
+
+def _mean_average_precision(scores: Array, truth: Array) -> float:
+    ranked = np.take_along_axis(truth.T, np.argsort(-scores.T), axis=1)
+    words, ranks = ranked.nonzero()
+    counts = np.bincount(words)
+    found = np.arange(len(words)) - (counts.cumsum() - counts)[words] + 1
+    return float((found / (ranks + 1) / counts[words]).sum() / np.count_nonzero(counts))
