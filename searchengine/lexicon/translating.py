@@ -12,7 +12,7 @@ from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.settings import LexiconSettings
 
 MOST_LINKS = 12_000_000
-"""Pairs of a keyword and a blob of its photo. Beyond this, regions keep only their nearest blobs."""
+"""Pairs of a keyword and a blob of its photo. Beyond this, regions keep their nearest blobs."""
 LEAST_SHARE = 0.005
 """With help, an entry is dropped if it is under this share of both its blob and its word."""
 _BLOCK = 100_000
