@@ -115,7 +115,8 @@ def _cluster(vectors: Array, count: int, settings: LexiconSettings) -> Codebook:
         pca = PCA(min(components, len(data), projection.shape[1]), svd_solver="covariance_eigh")
         projection = projection @ pca.fit((data - mean) @ projection).components_.T
     points = Codebook(0, None, mean, projection, soft).project(vectors)
-    count = min(count, len(np.unique(points.sum(axis=1).round(5))))
+    compared = vectors[:, list(settings.features)] if settings.features else vectors
+    count = min(count, len({vector.tobytes() for vector in compared}))
     # Soft blobs overlap, so where exactly their centres settle makes no measurable difference.
     quick = {"init": "random", "max_iter": 2} if soft else {}
     centres = KMeans(count, n_init=1, random_state=settings.seed, **quick).fit(points)
