@@ -71,6 +71,11 @@ class Settings:
                 "Ready-made blobs have no features to choose from or to quantize again; leave out "
                 "--blobs, --features and --components."
             )
+        if self.vision.encoder and departures.get("features"):
+            raise SearchEngineError(
+                f"--features picks from the thesis's 30, which the {self.recipe} recipe does not "
+                "use; index with `--recipe thesis`."
+            )
         return replace(RECIPES[self.recipe][1], **departures)
 
     @property

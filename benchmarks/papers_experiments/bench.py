@@ -23,7 +23,7 @@ class Trained:
         return self.index.evaluate(self.folder / f"{photos}.csv", masks_folder)
 
     def iterations(self) -> list[Row]:
-        table = self.index.sql("FROM iterations ORDER BY codebook DESC, iteration")
+        table = self.index.sql("FROM iterations ORDER BY iteration")
         return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
 

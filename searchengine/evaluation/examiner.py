@@ -4,17 +4,17 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, issparse, vstack
+from scipy.sparse import csr_array, issparse, vstack
 
 from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
-from searchengine.evaluation.counts import share
 from searchengine.evaluation.trial import Trial, Vocabulary
 from searchengine.evaluation.truth import Truth, taught_keywords
 from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.examples import Photos
-from searchengine.lexicon.refinements.credit import blob_matrix
+from searchengine.lexicon.model import photo_means
 from searchengine.lexicon.refinements.vocabulary import word_columns
+from searchengine.lexicon.translating import rows_to_one
 from searchengine.search.predictions import annotate_in_batches
 from searchengine.store.generation import Generation
 
@@ -38,8 +38,8 @@ class Examiner:
 
         pairs = generation.columns("SELECT blob_id, word_id, count FROM cooccurrence")
         entries = pairs["count"], (pairs["blob_id"], self.columns_of(pairs["word_id"]))
-        counts = csr_array(entries, (pairs["blob_id"].max() + 1, len(self.model.word_ids)))
-        self._start = diags_array(share(1.0, counts.sum(axis=1))) @ counts
+        counts = csr_array(entries, self.model.translation.shape)
+        self._start = rows_to_one(counts)
 
     def columns_of(self, word_ids: Array) -> Array:
         return word_columns(word_ids, self.model.word_ids, self._clusters)
@@ -47,8 +47,7 @@ class Examiner:
     def trial(self, truth: Truth) -> Trial:
         batches, together = [], []
         for photos, said in annotate_in_batches(self.model, truth.photos, truth.rows):
-            sums = np.add.reduceat(self._by_cooccurrence(said), photos.region_starts[:-1])
-            together.append(share(sums, sums.sum(axis=1, keepdims=True)).astype(np.float32))
+            together.append(photo_means(photos.region_starts, self._by_cooccurrence(said)))
             batches.append(said)
         owners = np.repeat(
             np.arange(len(truth.rows)), np.diff(truth.photos.region_starts)[truth.rows]
@@ -60,7 +59,7 @@ class Examiner:
         named, together = [], []
         for _, said in annotate_in_batches(self.model, photos, rows):
             words = self._by_cooccurrence(said)
-            together.append(np.where(words.any(axis=1), words.argmax(axis=1), UNNAMED))
+            together.append(np.where(words.sum(axis=1) > 0, words.argmax(axis=1), UNNAMED))
             named.append(said.region_names)
         names = np.concatenate(named)
         return {
@@ -69,10 +68,10 @@ class Examiner:
             "cooccurrence": np.concatenate(together),
         }
 
-    def _by_cooccurrence(self, said: Annotations) -> Array:
+    def _by_cooccurrence(self, said: Annotations) -> csr_array:
         """(regions, columns): p(word | region) before EM."""
-        words: Array = (blob_matrix(said, self._start.shape[0]) @ self._start).toarray()
-        return words
+        blobs = self.model.codebook.matrix(said.blobs, said.blob_weights)
+        return blobs @ self._start
 
 
 def _joined(batches: list[Annotations]) -> Annotations:

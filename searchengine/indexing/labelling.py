@@ -21,6 +21,11 @@ def with_mask_labels(
     work: Work, draft: Generation, examples: Examples, folder: Path, most_photos: int | None
 ) -> tuple[Examples, Columns]:
     """Also gives the labels as a table. Masks of photos without keywords are left for testing."""
+    if not folder.is_dir():
+        raise SearchEngineError(
+            f"The masks in {folder} are not there; give their folder with --masks, or name a "
+            "--recipe to train without them."
+        )
     masks = Masks(folder)
     class_ids = masks.word_ids(draft.rows("SELECT word_id, word FROM words"))
     images = draft.rows(sql("evaluation/images"))

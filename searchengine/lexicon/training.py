@@ -5,6 +5,7 @@ Each refinement looks at a fitted model, changes the words or the settings, and 
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,12 +13,13 @@ from scipy.sparse import csr_array
 from searchengine.arrays import Array, Columns
 from searchengine.errors import SearchEngineError
 from searchengine.lexicon.annotations import Annotations, HeldOut
+from searchengine.lexicon.blobs import Codebook
 from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.fitting import Fitted, fit
 from searchengine.lexicon.model import Model
 from searchengine.lexicon.refinements import clustering
 from searchengine.lexicon.refinements.compounds import find_compounds
-from searchengine.lexicon.refinements.credit import blob_matrix, region_credit
+from searchengine.lexicon.refinements.credit import region_credit
 from searchengine.lexicon.refinements.refusing import best_null_threshold, predictable_words
 from searchengine.lexicon.refinements.settings import Refinements
 from searchengine.lexicon.refinements.vocabulary import with_vocabulary
@@ -47,18 +49,22 @@ class _Stage:
     refinements: Refinements
     progress: Progress
     clusters: dict[int, int] = field(default_factory=dict)
+    codebook: Codebook | None = None
+
+    def then(self, **changes: Any) -> "_Stage":
+        """The next stage, with the same blobs."""
+        return replace(self, codebook=self.fitted.model.codebook, **changes)
 
     @cached_property
     def fitted(self) -> Fitted:
         if self.refinements.strategy == "alignments":
-            return fit(self.examples, self.settings, self.progress)
+            return fit(self.examples, self.settings, self.progress, self.codebook)
         return _fit_by_strategy(self)
 
     @cached_property
     def sample(self) -> tuple[Annotations, Array, csr_array]:
         """What the model says of keyworded photos; each region's photo; and their keywords."""
-        examples = self.examples
-        rows = np.flatnonzero(examples.present & (np.diff(examples.keywords.indptr) > 0))
+        examples, rows = self.examples, self.examples.taught
         cells = np.diff(examples.photos.region_starts)[rows].sum() * len(examples.word_ids)
         rows = rows[:: cells // _MOST_CELLS + 1]
         photos = examples.photos.take(rows)
@@ -68,7 +74,7 @@ class _Stage:
 def train(
     examples: Examples, settings: LexiconSettings, refinements: Refinements, progress: Progress
 ) -> Trained:
-    if not examples.keywords.count_nonzero():
+    if not len(examples.taught):
         fitted = fit(examples, settings, progress)
         return Trained(fitted.model, fitted.held_out)
     stage = _Stage(examples, settings, refinements, progress)
@@ -78,7 +84,7 @@ def train(
         stage = _cluster(stage, refinements.cluster_count)
     if refinements.choose_null_threshold:
         threshold = best_null_threshold(*stage.sample)
-        stage = replace(stage, settings=replace(settings, null_threshold=threshold))
+        stage = stage.then(settings=replace(settings, null_threshold=threshold))
     if refinements.retrain:
         stage = _reduce_vocabulary(stage)
     findings = {}
@@ -88,14 +94,14 @@ def train(
         findings["compounds"] = find_compounds(word_ids, keywords, region_photos, said.region_words)
     model = stage.fitted.model
     if refinements.choose_null_threshold:
-        model = replace(model, chosen=model.chosen | {"null_threshold": threshold})
+        model = replace(model, chosen=model.chosen | {"null_threshold": model.null_threshold})
     return Trained(model, stage.fitted.held_out, stage.clusters, findings)
 
 
 def _cluster(stage: _Stage, count: int | None) -> _Stage:
     """Into `count` words as in the thesis, or else for one round as in the ECCV paper."""
     said, region_photos, keywords = stage.sample
-    blobs = blob_matrix(said, said.blobs.max() + 1)
+    blobs = stage.fitted.model.codebook.matrix(said.blobs, said.blob_weights)
     counts = (blobs.T @ region_credit(keywords, region_photos, said.region_words)).tocsr()
     word_ids = stage.examples.word_ids
     distance = clustering.euclidean if count else clustering.symmetrised_kl
@@ -104,7 +110,7 @@ def _cluster(stage: _Stage, count: int | None) -> _Stage:
     joined = dict(zip(word_ids.tolist(), standing_for.tolist(), strict=True))
     earlier = {member: joined[leader] for member, leader in stage.clusters.items()}
     examples = with_vocabulary(stage.examples, np.unique(standing_for), joined)
-    return replace(stage, examples=examples, clusters=joined | earlier)
+    return stage.then(examples=examples, clusters=joined | earlier)
 
 
 def _reduce_vocabulary(stage: _Stage) -> _Stage:
@@ -115,11 +121,11 @@ def _reduce_vocabulary(stage: _Stage) -> _Stage:
             f"No blob predicts a word with a probability over {threshold:g}, so --retrain would "
             "keep none; lower --null-threshold."
         )
-    return replace(stage, examples=with_vocabulary(stage.examples, kept, {}))
+    return stage.then(examples=with_vocabulary(stage.examples, kept, {}))
 
 
 def _fit_by_strategy(stage: _Stage) -> Fitted:
-    from searchengine.lexicon.refinements import labelled
+    from searchengine.lexicon.refinements import labelled  # Few runs need its libraries.
 
     examples, strategy = stage.examples, stage.refinements.strategy
     settings = replace(stage.settings, null_word=True)

@@ -51,7 +51,7 @@ def test_the_default_recipe_takes_labelled_blobs(index, scenes, tmp_path):
         mask = np.zeros(Image.open(scenes.folder / name).size[::-1], np.uint8)
         mask[: len(mask) // 2], mask[len(mask) * 2 // 3 :] = 1, 2
         Image.fromarray(mask).save(tmp_path / name.replace(".jpg", ".png"))
-    index.train(masks=tmp_path, strategy="nearest", cluster_count=11)
+    index.train(masks=tmp_path, strategy="nearest")
     names = index.sql("SELECT DISTINCT word_id FROM regions WHERE word_id IS NOT NULL").rows
     assert len(names) == 2
     assert index.evaluate(masks=tmp_path).scores["correspondence"]["rate_first"] > 0.6

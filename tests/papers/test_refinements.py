@@ -69,8 +69,9 @@ def test_any_table_gives_the_clusters_asked_for(counts, wanted, distance):
     totals = counts.sum(axis=0)
     assert (leaders[leaders] == leaders).all()
     assert (totals[leaders] >= totals).all()
-    unseen = np.count_nonzero(totals == 0)
-    assert len(set(leaders)) == min(max(wanted, unseen + 1), 7)
+    assert (leaders == np.arange(7))[totals == 0].all()
+    if totals.all():
+        assert len(set(leaders)) == min(wanted, 7)
 
 
 def test_polar_and_bear_are_a_compound(tokens, cli):

@@ -41,7 +41,8 @@ def euclidean(distributions: Array, _overall: Array) -> Array:
 def cluster_words(counts: csr_array, distance: Distance, count: int) -> Array:
     """(words,): for each word, the most frequent word of its cluster.
 
-    `counts` is (blobs, words), the keywords that EM credits to each blob.
+    `counts` is (blobs, words), the keywords that EM credits to each blob. Words with no credit
+    are left alone, and the others shrink by the share that `count` asks of all.
     """
     totals = counts.sum(axis=0)
     words = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals), MOST_CLUSTERED)]
@@ -51,7 +52,7 @@ def cluster_words(counts: csr_array, distance: Distance, count: int) -> Array:
     joint = counts[np.flatnonzero(counts.sum(axis=1))]
     distributions = joint[:, words].T.toarray() / totals[words, None]
     distances = distance(distributions, joint.sum(axis=1) / totals.sum())
-    parts = normalized_cuts(_affinity(distances), max(count - (len(totals) - len(words)), 1))
+    parts = normalized_cuts(_affinity(distances), max(round(count * len(words) / len(totals)), 1))
     # The words go by frequency, so the first of each part is its most frequent.
     standing_for[words] = words[np.unique(parts, return_index=True)[1]][parts]
     return standing_for

@@ -89,6 +89,8 @@ def _discriminants(vectors: Array, blobs: Array, settings: LexiconSettings) -> t
     scaler = StandardScaler().fit(vectors)
     projection = np.diag(1 / scaler.scale_)
     if settings.features:
+        if not all(0 <= column < len(projection) for column in settings.features):
+            raise SearchEngineError(f"The regions have only {len(projection)} features.")
         projection = projection[:, list(settings.features)]
     wanted = settings.components or max(THESIS_COMPONENTS, projection.shape[1] // 8)
     centred = vectors - scaler.mean_
