@@ -101,8 +101,8 @@ def _against_truth(examiner: Examiner, truth: Truth, trial: Trial) -> Measured:
     notes = list(truth.notes)
     if seen:
         notes.append(
-            f"The model was trained on {seen:,} of these {len(trial):,} photos, so it will do "
-            "worse on new ones."
+            f"The model was trained on {seen:,} of these {len(trial):,} photos, which flatters "
+            "its scores."
         )
     scores = {"scored_on": "truth", **summarize(trial), "trained_on": seen}
     return Measured(scores, word_tables(trial), notes)

@@ -11,6 +11,7 @@ A region belongs to the blob of the nearest region of a labelled photo, after PC
 outliers are the regions of those photos that have no label.
 """
 
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -99,7 +100,11 @@ def _discriminants(vectors: Array, blobs: Array, settings: LexiconSettings) -> t
     # Where no class has two different regions there is no spread within classes to measure.
     if len(np.unique(np.column_stack([blobs, vectors]), axis=0)) > blobs.max() + 1:
         lda = LinearDiscriminantAnalysis(solver="eigen", shrinkage=_SHRINKAGE)
-        projection = projection @ lda.fit(centred @ projection, blobs).scalings_[:, : blobs.max()]
+        with warnings.catch_warnings():
+            # A word with one labelled region adds no spread, which is right.
+            warnings.filterwarnings("ignore", "Only one sample available")
+            lda.fit(centred @ projection, blobs)
+        projection = projection @ lda.scalings_[:, : blobs.max()]
     return scaler.mean_.astype(np.float32), projection.astype(np.float32)
 
 
