@@ -27,6 +27,7 @@ from searchengine.search.predictions import chosen_words, earning_regions
 from searchengine.store.generation import Generation
 from searchengine.vision.analyser import Analyser, prepare
 from searchengine.vision.analysis import Analysis
+from searchengine.vision.siglip import prepare_siglip
 
 _MASK_MARK = {"Software": "searchengine region mask"}
 _FILES_IN_HAND = 16
@@ -37,6 +38,7 @@ class PhotoWord:
     word: str
     probability: float
     region: int
+    calibrated: bool = True
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def annotate_files(
     if generation.model is None:
         raise SearchEngineError("The index has no model yet; `searchengine index` trains one.")
     prepare(*_looking(generation), progress)
+    if generation.manifest.text_model:
+        prepare_siglip(_looking(generation).model_folder, progress)
     if masks:
         _prepare_masks(masks, paths)
     return _annotate_each(generation, paths, masks)
@@ -108,18 +112,23 @@ def _annotate_each(
 ) -> Iterator[Annotated | Unreadable]:
     model = generation.model
     assert model is not None
-    listed = generation.rows("SELECT word_id, word FROM words WHERE predicted")
+    listed = generation.rows("SELECT word_id, word, proposed FROM words WHERE predicted")
+    proposed = {row["word"] for row in listed if row["proposed"]}
     shown = {row["word_id"]: row["word"] for row in listed}
     words = [shown.get(word_id) for word_id in model.word_ids.tolist()]
     _analyser(_looking(generation))
     with ThreadPoolExecutor(usable_cores()) as pool:
         for start in range(0, len(paths), _FILES_IN_HAND):
             some = paths[start : start + _FILES_IN_HAND]
-            yield from pool.map(partial(_annotate, generation, words, masks), some)
+            yield from pool.map(partial(_annotate, generation, words, proposed, masks), some)
 
 
 def _annotate(
-    generation: Generation, words: list[str | None], masks: Path | None, path: bytes
+    generation: Generation,
+    words: list[str | None],
+    proposed: set[str],
+    masks: Path | None,
+    path: bytes,
 ) -> Annotated | Unreadable:
     looking, model, mask = _looking(generation), generation.model, None
     assert model is not None
@@ -139,8 +148,12 @@ def _annotate(
         [facts.picture_key, facts.orientation],
     )
     photo = as_photos([analysis], [picture_id])
+    if picture_id < 0 and generation.manifest.text_model:
+        from searchengine.open_vocabulary.joined import seeing_file
+
+        model = seeing_file(model, path, facts.orientation, looking.model_folder)
     said = model.annotate(photo)
-    annotated = _put_in_words(path, photo, said, model.cutoffs, words)
+    annotated = _put_in_words(path, photo, said, model.cutoffs, words, proposed)
     if Settings(**generation.manifest.settings).refinements.merge_regions:
         outlines = [region.outline for region in analysis.regions]
         numbers = np.unique(merged_numbers(outlines, said.region_names), return_inverse=True)[1] + 1
@@ -164,7 +177,12 @@ def _merged(photo: Annotated, numbers: list[int]) -> Annotated:
 
 
 def _put_in_words(
-    path: bytes, photo: Photos, said: Annotations, cutoffs: Array, words: list[str | None]
+    path: bytes,
+    photo: Photos,
+    said: Annotations,
+    cutoffs: Array,
+    words: list[str | None],
+    proposed: set[str],
 ) -> Annotated:
     """`words` spells the model's columns, with None for those that must not be predicted."""
     shown = np.array([word is not None for word in words], bool)
@@ -176,7 +194,12 @@ def _put_in_words(
     return Annotated(
         display(path),
         [
-            PhotoWord(str(words[column]), float(said.probabilities[0, column]), int(region))
+            PhotoWord(
+                str(words[column]),
+                float(said.probabilities[0, column]),
+                int(region),
+                words[column] not in proposed,
+            )
             for column, region in zip(columns, earned, strict=True)
         ],
         [

@@ -67,6 +67,7 @@ class Index:
         folder_keywords: bool | None = None,
         model_folder: PathLike | None = None,
         open_vocabulary: bool | None = None,
+        word_list: PathLike | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         live: bool = False,
@@ -83,7 +84,8 @@ class Index:
             "language": language and language_code(language),
             "folder_keywords": folder_keywords,
             "model_folder": model_folder and os.path.abspath(model_folder),
-            "open_vocabulary": open_vocabulary,
+            "open_vocabulary": True if word_list and open_vocabulary is None else open_vocabulary,
+            "word_list": word_list and os.fsdecode(_absolute(word_list)[0]),
         }
         request = Request(
             folders=_absolute(folders),

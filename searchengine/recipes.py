@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any
 
 from searchengine.errors import SearchEngineError
@@ -36,6 +37,8 @@ class Settings:
     model_folder: str | None = None
     open_vocabulary: bool | None = None
     """None leaves it to come on when there is too little to learn from."""
+    word_list: str | None = None
+    """The file of words that the text model may propose, if not the built-in list."""
 
     def with_training(self, recipe: str | None, training: Mapping[str, Any]) -> "Settings":
         """Departures add up, until a recipe is named and they start again from it."""
@@ -58,6 +61,14 @@ class Settings:
     @property
     def vision(self) -> vision.VisionSettings:
         return RECIPES[self.recipe][0]
+
+    @property
+    def models(self) -> Path | None:
+        return Path(self.model_folder) if self.model_folder else None
+
+    @property
+    def allows_text_model(self) -> bool:
+        return not self.tokens and self.vision.encoder is not None
 
     @property
     def analysis(self) -> str:

@@ -56,6 +56,12 @@ index_options = options(
         default=None,
         help="Search by any words too.  [default: if there are too few keywords]",
     ),
+    click.option(
+        "--word-list",
+        metavar="FILE",
+        type=click.Path(),
+        help="Words to propose where there are too few keywords.",
+    ),
     click.option("--model-folder", metavar="DIR", help="Read the model from here; no download."),
     workers_option,
     click.option("--scheduler", metavar="ADDRESS", help="Analyse photos on a Dask cluster."),

@@ -67,18 +67,23 @@ def search(
     searchengine search '(boat OR ship) -people is:untagged'
     searchengine search 'sky:top date:2019..2021'
     """
-    found = open_index(index_path).search(" ".join(query), limit, offset, min_probability)
+    index = open_index(index_path)
+    found = index.search(" ".join(query), limit, offset, min_probability)
     if as_json:
         return print_json(found)
     for result in found.results:
         why = ", ".join(map(_describe_match, result.matches))
-        click.echo(
-            f"{result.probability:4.2f}  {printable(result.path)}  {printable(why)}".rstrip()
-        )
+        sure = f"{result.probability:4.2f}" if all(m.calibrated for m in result.matches) else "   -"
+        click.echo(f"{sure}  {printable(result.path)}  {printable(why)}".rstrip())
+    for each in found.reading:
+        if each.read_as == "description":
+            say(f"Read as a description: {each.text}")
     for note in found.notes:
         say(note)
     if found.suggestions:
         say(f"Try: {' | '.join(found.suggestions)}")
+    if any(r.read_as == "unknown" for r in found.reading) and index.searcher.could_have_text_model:
+        say("To search by any word or description: `searchengine index --open-vocabulary`.")
     shown = f"{len(found.results):,} of " if len(found.results) < found.total else ""
     return say(f"{shown}{counted(found.total, 'photo')}.")
 
@@ -108,7 +113,10 @@ def annotate(
         elif as_json:
             print_json(photo)
         else:
-            words = ", ".join(f"{each.word} {each.probability:.0%}" for each in photo.words)
+            words = ", ".join(
+                f"{each.word} {each.probability:.0%}" if each.calibrated else each.word
+                for each in photo.words
+            )
             regions = ", ".join(f"{each.region} {each.word or '?'}" for each in photo.regions)
             for line in (photo.path, f"  words:   {words}", f"  regions: {regions}"):
                 click.echo(printable(line))

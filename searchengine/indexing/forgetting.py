@@ -1,5 +1,6 @@
 """Takes folders, tables and exclusions out of an index. Photos and corrections are left alone."""
 
+import os
 from dataclasses import replace
 
 from searchengine.collection.folders import display
@@ -14,6 +15,11 @@ def forget(run: Run, paths: list[bytes], patterns: list[str]) -> Summary:
     work = run.work
     folders = dict(work.execute("SELECT path, folder_id FROM folders").fetchall())
     keyword_tables = dict(work.execute("SELECT path, table_id FROM keyword_tables").fetchall())
+    if run.settings.word_list and os.fsencode(run.settings.word_list) in paths:
+        paths = [path for path in paths if os.fsdecode(path) != run.settings.word_list]
+        with work.change():
+            work.set("word list", None)
+        run.remember(replace(run.settings, word_list=None))
     unknown = [display(path) for path in paths if path not in folders | keyword_tables]
     unknown += [pattern for pattern in patterns if pattern not in run.settings.exclude]
     if unknown:

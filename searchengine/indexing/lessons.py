@@ -21,7 +21,8 @@ ENOUGH_CHANGE = 0.05
 class Lessons:
     def __init__(self, generation: Generation) -> None:
         self._generation = generation
-        generation.value(sql("training/lessons"))
+        has_text_model = generation.manifest.text_model is not None
+        generation.value(sql("training/lessons"), {"has_text_model": has_text_model})
         (self._change,) = generation.rows(sql("training/change"))
 
     @property

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from searchengine.indexing.lessons import Lessons
+from searchengine.open_vocabulary import upkeep
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store import parts, user_copy
@@ -33,7 +34,7 @@ def is_up_to_date(work: Work, settings: Settings) -> bool:
 
 def publish(work: Work, settings: Settings, progress: Progress, training: Training) -> Manifest:
     progress.start("Cataloguing")
-    manifest = _draft(work, settings)
+    manifest = _draft(work, settings, progress)
     if manifest.shape and training != "never":
         manifest = _with_model(work, manifest, settings, progress, training)
     if manifest.run_id and not is_annotated(manifest):
@@ -61,20 +62,23 @@ def refresh_user_copy(work: Work, manifest: Manifest, progress: Progress) -> str
     return copy_staleness(work.folder, manifest)
 
 
-def _draft(work: Work, settings: Settings) -> Manifest:
+def _draft(work: Work, settings: Settings, progress: Progress) -> Manifest:
     """A new catalog, with the published model if that still fits the analysis."""
     log, published = CorrectionLog(work.folder), read_manifest(work.folder)
     version = log.version()
     given = (str(each.word) for each in log.in_force() if each.action in ("confirm", "region"))
     refresh_words(work, given, settings.language)
+    text_model = upkeep.draft_text_model(work, settings, progress)
+    segments = []
     if published and published.analysis == settings.analysis and published.run_id:
         lexicon, run_id, segments = published.lexicon, published.run_id, published.segments
+        if (outdated := upkeep.first_outdated(published, text_model)) is not None:
+            segments = [segment for segment in segments if segment.stop <= outdated]
         # Until it is trained again, the model is still that of the settings it was trained with.
         trained_with = Settings(**published.settings)
         settings = replace(settings, recipe=trained_with.recipe, training=trained_with.training)
     else:
         lexicon, run_id = parts.write_lexicon(work, {}).name, None
-        segments = [parts.write_segment(work, settings.analysis, range(0), [])]
     return Manifest(
         number=published.number + 1 if published else 1,
         published_at=datetime.now().isoformat(timespec="seconds"),
@@ -85,7 +89,8 @@ def _draft(work: Work, settings: Settings) -> Manifest:
         catalog=parts.write_catalog(work, settings.analysis),
         lexicon=lexicon,
         run_id=run_id,
-        segments=segments,
+        segments=segments or [parts.write_segment(work, settings.analysis, range(0), [])],
+        text_model=text_model,
     )
 
 
@@ -102,6 +107,7 @@ def _with_model(
             or draft.run_id is None
             or not settings.trains_like(Settings(**draft.settings))
             or lessons.call_for_training(interim=training == "interim")
+            or upkeep.calls_for_training(work, generation, interim=training == "interim")
         )
         if not is_due:
             work.set("untaught", lessons.untaught)

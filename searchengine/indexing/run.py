@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from itertools import compress
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -23,6 +24,7 @@ from searchengine.indexing.changes import (
 )
 from searchengine.indexing.request import Request, Summary
 from searchengine.indexing.tokens import refresh_tokens
+from searchengine.open_vocabulary.stage import OpenVocabulary
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.activity import RecordedProgress
@@ -76,6 +78,7 @@ class Run:
 
     def index(self, request: Request) -> Summary:
         settings = self._requested_settings(request)
+        self._open_vocabulary = OpenVocabulary(self, request)
         if settings.tokens:
             self._read_tokens(request, settings)
         else:
@@ -86,6 +89,7 @@ class Run:
             first = self.work.rows("SELECT path, reason FROM skipped LIMIT 1")
             cause = f": {first[0]['path']}: {first[0]['reason']}" if first else ""
             raise SearchEngineError(f"None of the photos could be read{cause.rstrip('.')}.")
+        self._open_vocabulary.complete()
         return self.finish("if due")
 
     def train(self, recipe: str | None, training: dict[str, object]) -> Summary:
@@ -99,7 +103,7 @@ class Run:
         self.remember(settings)
         return self.finish("now")
 
-    def finish(self, training: publishing.Training) -> Summary:
+    def publish(self, training: publishing.Training) -> None:
         """Publish, unless nothing has changed."""
         work = self.work
         if training != "if due" or not publishing.is_up_to_date(work, self.settings):
@@ -109,6 +113,10 @@ class Run:
                 # Or every later run would fail on the same setting.
                 self.remember(replace(self.settings, training=self._settings_before.training))
                 raise
+
+    def finish(self, training: publishing.Training) -> Summary:
+        work = self.work
+        self.publish(training)
         manifest = require_manifest(work.folder)
         if untaught := work.get("untaught"):
             self.summary.notes.append(
@@ -123,7 +131,12 @@ class Run:
 
     def remember(self, settings: Settings) -> None:
         if settings != self.settings:
-            with self.work.change("captions", "folder keywords"):
+            before = self.settings
+            rereads = (
+                settings.language != before.language,
+                settings.folder_keywords != before.folder_keywords,
+            )
+            with self.work.change(*compress(("captions", "folder keywords"), rereads)):
                 self.work.set("settings", asdict(settings))
             self.settings = settings
 
@@ -221,6 +234,7 @@ class Run:
                 tables.refresh_keywords(self.work, self.settings, _unread(changes))
                 publishing.publish(self.work, self.settings, Progress(), "interim")
                 due = time.monotonic() + _INTERIM_SPACING * (time.monotonic() - started)
+                self._open_vocabulary.glance(changes.pending, workers)
 
         with start_workers(request.workers, request.scheduler) as workers:
             reader.read(workers, self.progress, publish_if_due)

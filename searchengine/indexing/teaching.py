@@ -14,6 +14,7 @@ from searchengine.evaluation.report import held_out_report
 from searchengine.indexing.lessons import Lessons
 from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.training import Trained, train
+from searchengine.open_vocabulary.upkeep import record_training
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.generation import Generation
@@ -36,7 +37,12 @@ def teach(
         examples, labels["mask_labels"] = with_mask_labels(
             work, draft, examples, Path(refinements.masks), refinements.labelled_photos
         )
-    trained = train(examples, settings.lexicon, refinements, progress)
+    if draft.manifest.text_model:
+        from searchengine.open_vocabulary.teaching import TextTeacher
+
+        trained = TextTeacher(work, draft, settings, progress).train(examples)
+    else:
+        trained = train(examples, settings.lexicon, refinements, progress)
     report = held_out_report(examples, trained)
     chosen = {
         "lexicon": asdict(settings.lexicon),
@@ -48,12 +54,15 @@ def teach(
 
     words = _model_words(trained)
     from_captions = draft.columns("SELECT word_id FROM internal.words WHERE from_captions")
-    words["visible"] = ~np.isin(words["word_id"], from_captions["word_id"]) | np.isin(
-        words["word_id"], _visible_words(examples, report.tables.get("word_scores"))
-    )
+    words["visible"] = np.ones(len(words["word_id"]), bool)
+    # With no held-out photos to judge by, every word has the benefit of the doubt.
+    if (scores := report.tables.get("word_scores")) and len(scores["word_id"]):
+        unseen = np.setdiff1d(from_captions["word_id"], _visible_words(examples, scores))
+        words["visible"] = ~np.isin(words["word_id"], unseen)
     tables = trained.model.tables() | trained.findings | labels | report.tables
     part = write_lexicon(work, tables | {"model_words": words, "lessons": lessons.columns()})
     trained.model.save(part)
+    record_training(work, draft, part)
     return part.name, run_id
 
 
@@ -68,10 +77,7 @@ def _model_words(trained: Trained) -> Columns:
     }
 
 
-def _visible_words(examples: Examples, scores: Columns | None) -> Array:
-    """With no held-out photos to judge by, every word has the benefit of the doubt."""
-    if not scores or not len(scores["word_id"]):
-        return examples.word_ids
+def _visible_words(examples: Examples, scores: Columns) -> Array:
     shares = examples.keywords.sum(axis=0) / max(examples.keyworded.sum(), 1)
     chance = shares[np.searchsorted(examples.word_ids, scores["word_id"])]
     skilled = scores["average_precision"] >= chance + LEAST_SKILL * (1 - chance)

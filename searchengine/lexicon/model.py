@@ -16,8 +16,9 @@ from searchengine.lexicon.calibration import Calibration
 from searchengine.lexicon.examples import Photos
 from searchengine.lexicon.wholes import WholePhotoModel
 
+WORDS_A_PHOTO = 5
 LEAST_SUPPORT = 0.01
-"""However unlikely a word is for the photo, the table can still give it to a region."""
+"""Words less likely than this for a photo are treated alike."""
 _FILE = "model.npz"
 
 
@@ -64,8 +65,8 @@ class Model:
     """Of the table, regression and neighbours in a score; they sum to 1."""
     wholes: WholePhotoModel | None = None
     calibration: Calibration | None = None
-    rarity: float = 0.0
-    """How much a photo's best words favour rare ones; see `priorities`."""
+    hurdle: float | None = None
+    """For `priorities`; None ranks a photo's words by probability alone."""
     null_threshold: float = 0.0
     annotation: str = "sum"
     chosen: dict[str, Any] = field(default_factory=dict)
@@ -76,6 +77,10 @@ class Model:
     @property
     def calibrated(self) -> bool:
         return self.calibration is not None
+
+    @property
+    def sees_whole_photos(self) -> bool:
+        return self.wholes is not None
 
     def annotate(self, photos: Photos) -> Annotations:
         return self.judge(self.observe(photos))
@@ -98,7 +103,7 @@ class Model:
         return Annotations(
             scores=scores,
             probabilities=probabilities,
-            priorities=priorities(probabilities, self.examples, self.rarity),
+            priorities=priorities(probabilities, self.examples, self.hurdle),
             region_words=seen.region_words,
             region_names=names,
             region_name_probabilities=sureness,
@@ -120,7 +125,7 @@ class Model:
         table = seen.region_words
         owners = np.arange(table.shape[0]).repeat(np.diff(table.indptr))
         values, masses = table.data, np.bincount(owners, table.data, table.shape[0])
-        if self.wholes:
+        if self.sees_whole_photos:
             support = np.maximum(probabilities, seen.keywords).clip(LEAST_SUPPORT)
             values = values * np.sqrt(support[seen.region_photos[owners], table.indices])
             values *= masses[owners] / np.bincount(owners, values)[owners].clip(1e-30)
@@ -146,8 +151,20 @@ class Model:
         return self.translation.astype(np.float32)
 
 
-def priorities(probabilities: Array, examples: Array, rarity: float) -> Array:
-    return probabilities / (examples.clip(1) ** rarity).astype(np.float32)
+def priorities(probabilities: Array, examples: Array, hurdle: float | None) -> Array:
+    """Puts first the five words with most expected gain; the five and the rest go by probability.
+
+    Giving a word raises its recall by p / examples, and changes its precision by about as much,
+    up or down as p is over or under a hurdle. So a fair chance of a rare word is worth more than
+    a common word that is likelier.
+    """
+    if hurdle is None or probabilities.shape[1] <= WORDS_A_PHOTO:
+        return probabilities
+    gains = (probabilities - hurdle) / examples.clip(1).astype(np.float32)
+    gains = np.where(probabilities > LEAST_SUPPORT, gains, probabilities - 1)
+    fifth = np.partition(gains, -WORDS_A_PHOTO)[:, -WORDS_A_PHOTO, None]
+    lifted: Array = probabilities + (gains >= fifth)
+    return lifted
 
 
 def photo_means(region_starts: Array, by_region: csr_array) -> Array:

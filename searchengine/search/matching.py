@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from searchengine.arrays import Array
+from searchengine.open_vocabulary.relevance import CUTOFF, strengths
 from searchengine.search.filters import Filter
 from searchengine.search.postings import SOURCES, Postings
 from searchengine.search.predictions import STORED_FROM, Predictions
@@ -56,6 +57,7 @@ class Matcher:
         self._within: Array | None = None
         self._used: dict[int, Predictions] = {}
         self._terms: dict[Term, Array] = {}
+        self._described: dict[Term, Array] = {}
 
     def match(self, query: object) -> Found:
         if self._afresh and isinstance(query, AllOf):
@@ -63,10 +65,16 @@ class Matcher:
             self._within = reduce(np.intersect1d, filters) if filters else None
         return self._match(query)
 
+    def finds(self, term: Term) -> bool:
+        """Whether any photo matched this term of the query, whatever the others."""
+        return bool(self._terms[term].any())
+
     def explain(self, term: Term, rows: Array) -> Iterator[Match | None]:
         """For each row, the surest way in which it matches the term, if it does."""
         ways = [self._explain_word(word, rows) for word in term.words]
         captioned = _positions(self._postings.captioned(term.text), rows) >= 0
+        if term.described:
+            ways.append(self._explain_description(term, rows))
         matched = np.unpackbits(self._terms[term])[rows]
         for n in range(len(rows)):
             found = [match for way in ways if (match := way[n])]
@@ -101,11 +109,29 @@ class Matcher:
 
     def _match_term(self, term: Term) -> Found:
         ways = [self._match_word(word, term.place) for word in term.words]
+        if term.described:
+            ways.append(self._match_description(term))
         captioned = self._postings.captioned(term.text)
         if not term.place and (len(captioned) or not ways):
             rejected = [self._postings.said(word.word_id).rejected for word in term.words]
             ways.append(self._certain(reduce(np.setdiff1d, rejected, captioned)))
         return reduce(_either, ways) if ways else self._certain(slice(0))
+
+    def _match_description(self, term: Term) -> Found:
+        margins = self._postings.described(term.text)
+        strength = strengths(margins)
+        cutoff = CUTOFF if self._min_probability is None else self._min_probability
+        strength[strength < cutoff] = np.nan
+        for word in term.words:
+            strength[self._postings.said(word.word_id).rejected] = np.nan
+        self._described[term] = strength
+        return Found(strength, np.nan_to_num(margins))
+
+    def _explain_description(self, term: Term, rows: Array) -> list[Match | None]:
+        return [
+            None if np.isnan(strength) else Match(term.text, strength, "text model", None, False)
+            for strength in self._described[term][rows].tolist()
+        ]
 
     def _match_word(self, word: Word, place: str | None) -> Found:
         postings = self._postings
@@ -165,7 +191,7 @@ class Matcher:
             if given[n] >= 0:
                 matches.append(Match(word.word, 1.0, SOURCES[said.sources[given[n]]], region_id))
             elif rejected[n] < 0 and probability >= cutoff:
-                matches.append(Match(word.word, probability, "model", region_id))
+                matches.append(Match(word.word, probability, "model", region_id, not word.proposed))
             else:
                 matches.append(None)
         return matches

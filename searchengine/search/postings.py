@@ -5,8 +5,8 @@ Images are rows, in order of id.
 
 import re
 import threading
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from searchengine.search.predictions import STORED_FROM, Predictions, predict_wo
 from searchengine.search.reading import PLACES
 from searchengine.search.syntax import QueryError
 from searchengine.store.generation import Generation
+
+if TYPE_CHECKING:
+    from searchengine.open_vocabulary.searching import Describer
 
 SOURCES = ("file", "table", "folder", "caption", "correction")
 MOST_SCORED_AFRESH = 100_000
@@ -66,6 +69,16 @@ class Postings:
     def named_regions(self) -> dict[tuple[int, str], int]:
         """(image_id, word) -> the largest region that a person gave that name."""
         return self._named(self.generation.corrections_version)
+
+    def described(self, text: str) -> Array:
+        """For each row, by how much the text model finds it to pass for `text`; NaN for none."""
+        return np.append(self._describer.margins(text), np.float32("nan"))[self.pictures]
+
+    @cached_property
+    def _describer(self) -> "Describer":
+        from searchengine.open_vocabulary.searching import Describer
+
+        return Describer(self.generation)
 
     def placed(self, word_id: int, model_word_id: int | None, place: str) -> Array:
         """The rows where the word's regions have that place or size; people's names come first."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from searchengine.search.filters import FIELDS, Filter, read_filter
 from searchengine.search.syntax import (
@@ -34,6 +34,11 @@ _PUNCTUATION = ".,;:!?…-–—"
 _FUNCTION_WORDS = frozenset(
     re.findall(r"\w+", "a an the at in on of to by is are and with from near over under into its")
 )
+_MODIFIERS = """black white red green blue yellow orange pink purple brown grey gray golden dark
+bright big small large little tall long old young new empty two three four five six many several
+sunny cloudy snowy rainy foggy misty rocky sandy rusty wooden broken frozen wet happy sad"""
+_BINDING = re.compile("|".join([*_FUNCTION_WORDS, *_MODIFIERS.split(), r"\w{3,}(?:ing|ed)"]))
+"""Words that make a phrase with their neighbours: `red barn` is one thing, `cow barn` is two."""
 _PROSE_WORDS = 12
 """From this length on, quotes and parentheses are a writer's and not the query language's."""
 _OPERATOR = re.compile(rf'(?<!\S)(?:-?(?:{"|".join(FIELDS)}):|-(?=[\w"]))(?:"[^"]*"|[^\s()"]+)')
@@ -90,7 +95,9 @@ class _Reader:
             case AnyOf(parts):
                 return AnyOf(tuple(map(self.read, parts)))
             case AllOf(parts):
-                return AllOf(tuple(self._describe(self._join_phrases(parts))))
+                cuts = [n for n, p in enumerate(parts) if isinstance(p, Typed) and p.after_and]
+                runs = (parts[start:stop] for start, stop in pairwise([0, *cuts, len(parts)]))
+                return AllOf(tuple(t for r in runs for t in self._describe(self._join_phrases(r))))
             case Without(part):
                 return Without(self.read(AllOf((part,))))
         raise TypeError(node)
@@ -160,8 +167,10 @@ class _Reader:
 def _describe_run(run: list[Term]) -> Iterator[Term]:
     """Words that read as a phrase are one description; in a list, only the unknown ones are."""
     unknown = [term for term in run if not term.words]
-    is_phrase = bool(unknown) and (
-        len(run) > 3 or any(term.text.lower() in _FUNCTION_WORDS for term in unknown)
+    is_phrase = (
+        bool(unknown)
+        and sum(not _is_filler_text(term.text) for term in run) > 1
+        and (len(run) > 3 or any(_BINDING.fullmatch(term.text.lower()) for term in unknown))
     )
     is_free: Callable[[Term], bool] = lambda term: is_phrase or not term.words  # noqa: E731
     for free, group in groupby(run, is_free):

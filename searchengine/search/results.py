@@ -11,6 +11,8 @@ class Match:
     source: str
     """Who gave the word: file, table, folder, caption, correction, model or text model."""
     region_id: int | None
+    calibrated: bool = True
+    """If not, `probability` only orders the photos, and is not to be shown as a percentage."""
 
 
 @dataclass(frozen=True)

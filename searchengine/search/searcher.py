@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from textwrap import shorten
 
 from searchengine.arrays import Array
 from searchengine.search.filters import Filter
@@ -32,6 +33,17 @@ class Searcher:
             self._vocabulary = (version, Vocabulary(self.generation))
         return self._vocabulary[1]
 
+    @property
+    def has_text_model(self) -> bool:
+        return self.generation.manifest.text_model is not None
+
+    @property
+    def could_have_text_model(self) -> bool:
+        from searchengine.recipes import Settings
+
+        settings = Settings(**self.generation.manifest.settings)
+        return settings.allows_text_model and not settings.open_vocabulary
+
     def search(
         self, query: str, limit: int, offset: int = 0, min_probability: float | None = None
     ) -> Results:
@@ -44,12 +56,17 @@ class Searcher:
         explained = [list(matcher.explain(term, rows)) for term in terms]
         matches = [[match for each in explained if (match := each[n])] for n in range(len(rows))]
         reading = [self._reading(leaf, negated) for leaf, negated in leaves(tree)]
+        absent = [
+            term.text
+            for term in terms
+            if term.described and min_probability is None and not matcher.finds(term)
+        ]
         return Results(
             total,
             self.describe(rows, found.probability[rows], matches),
             reading,
-            self._suggestions(query, reading),
-            _notes(reading),
+            self._suggestions(query, reading) or self._respellings(query, absent),
+            _notes(reading) + self._text_model_notes(reading, absent),
         )
 
     def rank(self, query: str, count: int, min_probability: float | None = None) -> Array:
@@ -61,7 +78,7 @@ class Searcher:
         return len(Matcher(self.postings, None, afresh=False).match(Term(word.word, (word,))).rows)
 
     def read(self, query: str) -> object:
-        return read(query, self.vocabulary, has_text_model=False)
+        return read(query, self.vocabulary, self.has_text_model)
 
     def describe(
         self, rows: Array, probabilities: Array, matches: Sequence[list[Match]]
@@ -117,6 +134,8 @@ class Searcher:
             cluster = [w.word for word in leaf.words for w in self.vocabulary.cluster_of(word)]
             words = [word.word for word in leaf.words]
             return Reading(leaf.text, "keyword", negated, words, leaf.place, cluster)
+        if leaf.described:
+            return Reading(leaf.text, "description", negated)
         in_captions = len(self.postings.captioned(leaf.text)) > 0
         return Reading(leaf.text, "caption" if in_captions else "unknown", negated)
 
@@ -139,6 +158,27 @@ class Searcher:
         if unknown and not sound:
             return [as_typed(word.word) for word in self.vocabulary.words[:3] if word.photos]
         return sound
+
+    def _respellings(self, query: str, absent: list[str]) -> list[str]:
+        """A word that the text model finds nowhere may be a slip for one of the collection's."""
+        return [
+            _rewrite(query, {text: as_typed(word.word)})
+            for text in absent[:_TERMS_SUGGESTED_FOR]
+            for word in self.vocabulary.resembling(text, 2)
+            if word.word != text
+        ]
+
+    def _text_model_notes(self, reading: list[Reading], absent: list[str]) -> list[str]:
+        notes = [
+            f"No photo seems to show “{shorten(text, 80, placeholder='…')}”." for text in absent
+        ]
+        state = self.generation.manifest.text_model
+        if state and state.estimated and any(each.read_as == "description" for each in reading):
+            notes.append(
+                f"The text model has read {state.read:,} of {state.read + state.estimated:,} "
+                "photos; results improve as it reads the rest."
+            )
+        return notes
 
     def _is_sound(self, query: str) -> bool:
         try:

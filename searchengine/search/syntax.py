@@ -1,8 +1,10 @@
 """The query language's grammar. It knows no vocabulary; `reading` gives the words their meaning."""
 
+import dataclasses
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 import lark
 
@@ -14,13 +16,13 @@ DEEPEST_NESTING = 20
 _GRAMMAR = r"""
 ?start: any
 ?any: all (_OR all)*
-all: part (_AND? part)*
+all: part (AND? part)*
 ?part: _NOT part -> without
      | "(" any ")"
      | TERM -> term
 
 _OR.2: /OR(?![^\s()"])/
-_AND.2: /AND(?![^\s()"])/
+AND.2: /AND(?![^\s()"])/
 _NOT.2: /NOT(?![^\s()"])|-(?=[^\s)])/
 TERM: /([a-zA-Z]+:)?"(\\.|[^"\\])*"(:[a-zA-Z]+)?|[^\s()"]+/
 %ignore /\s+/
@@ -44,6 +46,8 @@ class Typed:
     quoted: bool = False
     field: str | None = None
     place: str | None = None
+    after_and: bool = dataclasses.field(default=False, compare=False)
+    """AND was spelled out before it, so it makes no phrase with the term before."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,16 @@ class _Builder(lark.Transformer[lark.Token, object]):
         return AnyOf(tuple(parts))
 
     def all(self, parts: list[object]) -> AllOf:
-        return AllOf(tuple(parts))
+        # Of the grammar's tokens, only AND is still here.
+        return AllOf(
+            tuple(
+                replace(part, after_and=True)
+                if isinstance(part, Typed) and isinstance(before, lark.Token)
+                else part
+                for before, part in pairwise([None, *parts])
+                if not isinstance(part, lark.Token)
+            )
+        )
 
     def without(self, parts: list[object]) -> Without:
         return Without(parts[0])

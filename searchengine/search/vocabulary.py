@@ -33,6 +33,9 @@ class Word:
     predicted: bool
     model_word_id: int | None
     cutoff: float | None
+    proposed: bool
+    """By the text model; people have not yet said enough of it to calibrate on."""
+    proposals: int
 
 
 def fold(text: str) -> str:
@@ -44,7 +47,8 @@ def fold(text: str) -> str:
 class Vocabulary:
     def __init__(self, generation: Generation) -> None:
         rows = generation.rows(f"SELECT {', '.join(Word.__annotations__)} FROM internal.words")
-        self.words = sorted((Word(**row) for row in rows), key=lambda word: -word.photos)
+        words = (Word(**row) for row in rows)
+        self.words = sorted(words, key=lambda word: -max(word.photos, word.proposals))
         """Commonest first."""
         self.language: str = generation.manifest.settings["language"]
         self._by_fold: dict[str, list[Word]] = defaultdict(list)

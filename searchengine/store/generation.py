@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 TABLES_FILE = "tables.duckdb"
 _SEGMENT_TABLES = ("predictions", "regions", "region_blobs")
-_PRIVATE_TABLES = {"model_words", "lessons", "runs"}
+_PRIVATE_TABLES = {"model_words", "lessons", "runs", "proposed_words"}
 _WORD_SCORES = "word_id, support, precision, recall, average_precision"
 
 
@@ -104,7 +104,12 @@ class Generation:
     def model(self) -> "Model | None":
         from searchengine.lexicon.model import Model
 
-        return Model.load(self.part(self.manifest.lexicon)) if self.manifest.run_id else None
+        model = Model.load(self.part(self.manifest.lexicon)) if self.manifest.run_id else None
+        if model and self.manifest.text_model:
+            from searchengine.open_vocabulary.joined import with_text_model
+
+            return with_text_model(model, self)
+        return model
 
     @cached_property
     def result_tables(self) -> dict[str, str]:
@@ -200,4 +205,11 @@ class Generation:
             else f"FROM (VALUES (0, 0, 0e0, 0e0, 0e0)) AS none ({_WORD_SCORES}) LIMIT 0"
         )
         script.append(f"CREATE VIEW internal.word_scores AS {scores}")
+        proposed = (
+            "FROM lexicon.proposed_words"
+            if self.manifest.text_model
+            and "proposed_words" in database.table_names(self.connection, "lexicon")
+            else "FROM (VALUES (0, 0)) AS none (word_id, proposals) LIMIT 0"
+        )
+        script.append(f"CREATE VIEW internal.proposed_words AS {proposed}")
         self.connection.execute(";".join(script))

@@ -17,6 +17,18 @@ class Segment(NamedTuple):
     """It annotates the pictures `range(start, stop)`."""
 
 
+class TextModel(NamedTuple):
+    """The part that gives each picture its SigLIP vector, and how far SigLIP has come."""
+
+    name: str
+    read: int
+    estimated: int
+    first_estimated: int | None
+    """A picture's id."""
+    shape: dict[str, Any]
+    estimates_shape: dict[str, Any]
+
+
 @dataclass(frozen=True)
 class Manifest:
     """Names are of files and folders in `published/`."""
@@ -33,16 +45,23 @@ class Manifest:
     run_id: int | None
     """None until a model has been trained."""
     segments: list[Segment]
+    text_model: TextModel | None = None
 
     @property
     def names(self) -> set[str]:
-        return {self.catalog, self.lexicon, *(segment.name for segment in self.segments)}
+        return {self.catalog, *self.model_names, *(segment.name for segment in self.segments)}
+
+    @property
+    def model_names(self) -> set[str]:
+        return {self.lexicon, *([self.text_model.name] if self.text_model else [])}
 
 
 def read_manifest(folder: IndexFolder) -> Manifest | None:
     fields = read_json(folder.pointer)
     if fields is None:
         return None
+    if fields.get("text_model"):
+        fields["text_model"] = TextModel(*fields["text_model"])
     return Manifest(**fields | {"segments": [Segment(*each) for each in fields["segments"]]})
 
 
@@ -64,7 +83,7 @@ def switch_to(folder: IndexFolder, manifest: Manifest) -> None:
     """Publish in one step. Readers keep the files that they have open, even once deleted."""
     previous = read_manifest(folder)
     # A search that began a moment ago may yet load its model.
-    kept = manifest.names | {(previous or manifest).lexicon}
+    kept = manifest.names | (previous or manifest).model_names
     for name in manifest.names:
         _flush(folder.published / name)
     write_json(folder.pointer, asdict(manifest))

@@ -21,3 +21,12 @@ def refresh_words(work: Work, corrected: Iterable[str], language: str) -> None:
     with database.transaction(work.connection):
         work.execute("DELETE FROM words WHERE key IN (SELECT unnest(?))", [list(uses)])
         work.append("words", ((ids[key], key, use.text, kinds[key]) for key, use in uses.items()))
+
+
+def add_words(work: Work, words: Iterable[str], language: str) -> None:
+    """Words that nobody has used, which the text model may propose."""
+    known = {key for (key,) in work.execute("SELECT key FROM words").fetchall()}
+    if new := [word for word in words if word_key(word) not in known]:
+        kinds = decide_kinds([WordUse(word, 1, {}) for word in new], language)
+        ids = work.new_ids("word_ids", len(new))
+        work.append("words", zip(ids, map(word_key, new), new, kinds, strict=True))

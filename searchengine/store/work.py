@@ -62,6 +62,11 @@ class Work:
         self.folder = folder
         self.connection = connection
 
+    @property
+    def threads(self) -> int:
+        """How many cores this run may use."""
+        return int(self.value("SELECT current_setting('threads')"))
+
     def get(self, name: str, default: Any = None) -> Any:
         text = self.value("SELECT value FROM state WHERE name = ?", [name])
         return default if text is None else json.loads(text)

@@ -20,13 +20,15 @@ CHECKPOINT = Checkpoint(
     sha256="2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
 )
 SIDE = 224
+DIMENSIONS = 768
 TOKENS = 64
 _PATCH_SIDE = 16
 _END = 1
 """The token that ends a text and pads it."""
 
 
-def _built(name: str) -> Path:
+def built(name: str) -> Path:
+    """Where a file is cached; `{}` in its name stands for the precision that the device runs."""
     return CHECKPOINT.cached(name.format("int8" if best_provider() == CPU else "float32"))
 
 
@@ -34,25 +36,29 @@ _PICTURES, _TEXT = "pictures-{}.onnx", "text-{}.onnx"
 _EMBEDDINGS, _TOKENIZER = "embeddings.npy", "tokenizer.json"
 
 
+def is_prepared() -> bool:
+    return all(built(name).exists() for name in (_PICTURES, _TEXT, _EMBEDDINGS, _TOKENIZER))
+
+
 def prepare_siglip(model_folder: Path | None, progress: Progress) -> None:
     """Downloads and builds what the encoders need, if that has not been done."""
-    if all(_built(name).exists() for name in (_PICTURES, _TEXT, _EMBEDDINGS, _TOKENIZER)):
+    if is_prepared():
         return
     from searchengine.vision.siglip_graph import build_picture_graph, build_text_graph
 
     weights, quantized = CHECKPOINT.weights(model_folder, progress), best_provider() == CPU
     table = io.BytesIO()
     np.save(table, weights["text_model.embeddings.token_embedding.weight"].astype(np.float16))
-    build_once(_built(_TOKENIZER), CHECKPOINT.fetch(_TOKENIZER, model_folder, progress).read_bytes)
-    build_once(_built(_EMBEDDINGS), table.getvalue)
-    build_once(_built(_TEXT), lambda: build_text_graph(weights, quantized))
-    build_once(_built(_PICTURES), lambda: build_picture_graph(weights, quantized))
+    build_once(built(_TOKENIZER), CHECKPOINT.fetch(_TOKENIZER, model_folder, progress).read_bytes)
+    build_once(built(_EMBEDDINGS), table.getvalue)
+    build_once(built(_TEXT), lambda: build_text_graph(weights, quantized))
+    build_once(built(_PICTURES), lambda: build_picture_graph(weights, quantized))
 
 
 class PictureEncoder:
     def __init__(self, model_folder: Path | None = None) -> None:
         prepare_siglip(model_folder, Progress())
-        self._session = open_session(_built(_PICTURES))
+        self._session = open_session(built(_PICTURES))
 
     def encode(self, image: "Image.Image") -> Array:
         """A unit vector for an upright RGB picture, which is squeezed square as in training."""
@@ -71,9 +77,9 @@ class TextEncoder:
         from tokenizers import Tokenizer
 
         prepare_siglip(model_folder, Progress())
-        self._session = open_session(_built(_TEXT))
-        self._embeddings = np.load(_built(_EMBEDDINGS), mmap_mode="r")
-        self._tokenizer = Tokenizer.from_file(str(_built(_TOKENIZER))).compile()
+        self._session = open_session(built(_TEXT))
+        self._embeddings = np.load(built(_EMBEDDINGS), mmap_mode="r")
+        self._tokenizer = Tokenizer.from_file(str(built(_TOKENIZER))).compile()
 
     def tokens(self, text: str) -> list[int]:
         # The tokenizer drops hyphens, which would make one word of "snow-covered".

@@ -16,6 +16,7 @@ COMMENT ON COLUMN words.word IS 'Its commonest spelling.';
 COMMENT ON COLUMN words.kind IS 'thing, person, place, date or workflow. Only things are predicted by default.';
 COMMENT ON COLUMN words.photos IS 'How many photos people gave it to.';
 COMMENT ON COLUMN words.predicted IS 'Whether the model gives it to other photos.';
+COMMENT ON COLUMN words.proposed IS 'The text model proposed it, and its probabilities only order the photos: they are not calibrated.';
 COMMENT ON COLUMN words.cutoff IS 'The probability from which a search finds a photo.';
 COMMENT ON COLUMN words.cluster_word_id IS 'The word whose predictions it shares, after clustering.';
 COMMENT ON COLUMN words.support IS 'Held-out photos that have it as a keyword.';

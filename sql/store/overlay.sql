@@ -55,9 +55,12 @@ SELECT
     (photos + coalesce(change, 0))::BIGINT AS photos,
     coalesce(wanted AND (visible OR switched_on) AND model_word_id IS NOT NULL, false) AS predicted,
     model_word_id,
-    cutoff
+    cutoff,
+    proposals IS NOT NULL AS proposed,
+    coalesce(proposals, 0) AS proposals
 FROM internal.vocabulary
 LEFT JOIN changes USING (word_id)
 LEFT JOIN lexicon.model_words USING (word_id)
+LEFT JOIN internal.proposed_words USING (word_id)
 WHERE photos > 0 OR change IS NOT NULL OR model_word_id IS NOT NULL
 ORDER BY word_id;

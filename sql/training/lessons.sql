@@ -6,7 +6,11 @@ WITH learnable AS (
     -- Words past the 10,000 commonest are found where people gave them, and are not learned.
     SELECT word_id
     FROM internal.words
-    WHERE wanted AND photos >= CASE WHEN from_captions THEN 4 ELSE 1 END
+    -- A text model has something to learn from a rejection alone.
+    WHERE wanted AND (
+        photos >= CASE WHEN from_captions THEN 4 ELSE 1 END
+        OR ($has_text_model AND word_id IN (SELECT word_id FROM rejections))
+    )
     ORDER BY photos DESC, word_id
     LIMIT 10000
 ), said AS (

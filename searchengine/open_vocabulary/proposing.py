@@ -1,0 +1,113 @@
+"""Proposes words for photos that have none, and lets people's answers take over from that."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array, vstack
+from scipy.special import expit
+
+from searchengine.arrays import Array
+from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.refinements.vocabulary import with_vocabulary
+from searchengine.open_vocabulary import relevance
+from searchengine.open_vocabulary.joined import TextTerms
+
+MOST_A_PHOTO = 8
+ANSWERS_TO_TAKE_OVER, LEAST_OF_EACH = 20, 3
+"""In simulated reviews of Corel-5k, matches said to be 84% sure after 20 were 80% right."""
+
+_MOST_ANSWERS = 2000
+_DIRECTION_SPREAD = 5.0
+"""How far answers may turn a word's direction: the deviation of its prior, in log odds."""
+_PHOTOS_FOR_A_SECOND_PROPOSAL = 100
+"""From this size on, a word proposed for just one photo is left to free-text search."""
+_BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Proposals:
+    examples: Examples
+    """What EM learns from: the proposals, as people have corrected them."""
+    terms: TextTerms
+    still_proposed: Array
+    """(words,) bool: people have not said enough of it to calibrate on."""
+
+
+def propose(
+    said: Examples, chosen: Array, words: Array, rows: Array, vectors: Array, usual: Array
+) -> Proposals:
+    """`said` has a column for each candidate, and `words` their vectors.
+
+    `chosen` marks those that people use as keywords. `vectors` are those of the photos in `rows`.
+    """
+    directions = relevance.directions(words, usual)
+    thresholds, present = _limits(directions, words, vectors)
+    offsets, taken_over = -thresholds, np.zeros(len(words), bool)
+    yes, no = said.keywords[rows].tocsc(), said.rejections[rows].tocsc()
+    answered = np.diff(yes.indptr) + np.diff(no.indptr) > 0
+    mean = vectors.mean(axis=0)
+    for word in np.flatnonzero(answered):
+        given, denied = (answers[:, [word]].toarray().ravel() for answers in (yes, no))
+        denied = ~given & (denied | (said.keyworded[rows] & chosen[word]))
+        asked = np.flatnonzero(given | denied)[:_MOST_ANSWERS]
+        odds = vectors[asked] @ directions[word] + offsets[word]
+        turn, shift = _learn(odds, vectors[asked] - mean, given[asked])
+        directions[word] += turn
+        offsets[word] += shift - turn @ mean
+        fewer = min(given.sum(), denied.sum())
+        taken_over[word] = len(asked) >= ANSWERS_TO_TAKE_OVER and fewer >= LEAST_OF_EACH
+
+    confirmed = np.diff(yes.indptr) > 0
+    proposed = _best(
+        vectors, directions, np.where(present | confirmed, offsets, -np.inf), thresholds
+    )
+    places = csr_array(
+        (np.ones(len(rows), bool), (rows, np.arange(len(rows)))), (len(said.photos), len(rows))
+    )
+    keywords = csr_array((places @ proposed > said.rejections) + said.keywords)
+    least = 2 if len(rows) >= _PHOTOS_FOR_A_SECOND_PROPOSAL else 1
+    kept = np.flatnonzero((keywords.sum(axis=0) >= least) | (said.keywords.sum(axis=0) > 0))
+    # Proposals are no truth, so no photo counts as keyworded, and none is held out or measured.
+    examples = replace(said, keywords=keywords, keyworded=np.zeros_like(said.keyworded))
+    terms = TextTerms(
+        trust=np.zeros(len(kept), np.float32),
+        directions=directions[kept],
+        offsets=offsets[kept],
+        cutoffs=np.full(len(kept), relevance.CUTOFF, np.float32),
+        proposing=True,
+        thresholds=thresholds[kept],
+    )
+    return Proposals(with_vocabulary(examples, said.word_ids[kept], {}), terms, ~taken_over[kept])
+
+
+def _limits(directions: Array, words: Array, vectors: Array) -> tuple[Array, Array]:
+    """Each word's threshold, and whether the collection shows it at all."""
+    batches = [slice(start, start + _BATCH) for start in range(0, len(words), _BATCH)]
+    ends = [relevance.thresholds(vectors @ directions[some].T) for some in batches]
+    present = [relevance.is_present(vectors @ words[some].T, len(vectors)) for some in batches]
+    return np.concatenate(ends), np.concatenate(present)
+
+
+def _learn(odds: Array, vectors: Array, answers: Array) -> tuple[Array, float]:
+    """Logistic regression that starts from the text's own log odds: a direction and a shift."""
+    design = np.column_stack([_DIRECTION_SPREAD * vectors, np.ones(len(odds))])
+
+    def cost(weights: Array) -> tuple[float, Array]:
+        moved = odds + design @ weights
+        loss = np.logaddexp(0, moved).sum() - answers @ moved + weights @ weights / 2
+        return loss, design.T @ (expit(moved) - answers) + weights
+
+    best = minimize(cost, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B").x
+    return _DIRECTION_SPREAD * best[:-1], float(best[-1])
+
+
+def _best(vectors: Array, directions: Array, offsets: Array, thresholds: Array) -> csr_array:
+    """(photos, words) bool: for each photo, the best fitting of the words that pass."""
+    batches = []
+    for start in range(0, len(vectors), _BATCH):
+        odds = vectors[start : start + _BATCH] @ directions.T + offsets
+        fits = np.where(odds >= 0, odds + thresholds, -np.inf)
+        last = np.sort(fits)[:, -MOST_A_PHOTO:][:, :1]
+        batches.append(csr_array((odds >= 0) & (fits >= last)))
+    return vstack(batches, "csr")

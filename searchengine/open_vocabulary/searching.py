@@ -1,0 +1,36 @@
+"""Ranks a generation's pictures for a description."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from searchengine.arrays import Array
+from searchengine.open_vocabulary import relevance
+from searchengine.open_vocabulary.pictures import PictureVectors
+from searchengine.open_vocabulary.texts import description_vector
+from searchengine.store.generation import Generation
+
+PARAGRAPH_WORDS = 25
+"""No photo shows all that a paragraph says, so it gets the closest ones however far they are."""
+
+
+class Describer:
+    def __init__(self, generation: Generation) -> None:
+        self._pictures = PictureVectors(generation)
+        self.margins = lru_cache(8)(self._margins)
+
+    def _margins(self, text: str) -> Array:
+        """By how much each picture fits better than the last result must; NaN if it is gone."""
+        vector = description_vector(text)
+        fits = self._pictures.products(relevance.directions(vector, self._pictures.usual))
+        kept = np.flatnonzero(~np.isnan(fits))
+        known = fits[kept]
+        if len(text.split()) >= PARAGRAPH_WORDS:
+            return np.asarray(fits - relevance.thresholds(known, least=-math.inf))
+        count = min(relevance.LEADERS, len(kept))
+        leaders = self._pictures.take(kept[np.argpartition(known, -count)[-count:]])
+        threshold = relevance.thresholds(known)
+        if not relevance.is_present(leaders @ vector, len(kept)):
+            threshold = max(threshold, known.max() + 1)
+        return np.asarray(fits - threshold)

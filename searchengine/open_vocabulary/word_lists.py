@@ -1,0 +1,48 @@
+"""The words that the text model may propose: the built-in list, or the user's own."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from searchengine.collection.text import decode_text
+from searchengine.collection.words import Keyword, merged, tidy
+from searchengine.errors import SearchEngineError
+
+MOST_WORDS = 10_000
+LONGEST_WORD = 100
+_LARGEST_FILE = 2_000_000
+
+
+@cache
+def everyday_words() -> list[str]:
+    return read_word_list(Path(__file__).with_name("everyday_words.txt"))
+
+
+def read_word_list(path: Path) -> list[str]:
+    """Words or phrases between line breaks, commas, semicolons or tabs; `#` starts a comment."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise SearchEngineError(f"Cannot read the word list {path}: {error.strerror}.") from error
+    text = decode_text(content)[0]
+    if "\0" in text or text.startswith("{\\rtf"):
+        raise SearchEngineError(f"The word list {path} is not plain text; save it as .txt or .csv.")
+    lines = (line for line in text.splitlines() if not line.lstrip().startswith("#"))
+    entries = (tidy(part).strip('"“” ') for line in lines for part in re.split("[,;\t]", line))
+    words = [keyword.text for keyword in merged(map(Keyword, filter(_is_word, entries)))]
+    if len(words) > MOST_WORDS or len(content) > _LARGEST_FILE:
+        raise SearchEngineError(f"The word list {path} may have {MOST_WORDS:,} words at most.")
+    if not words:
+        raise SearchEngineError(f"The word list {path} has no words.")
+    if len(longest := max(words, key=len)) > LONGEST_WORD:
+        raise SearchEngineError(
+            f"The word list {path} has an entry of over {LONGEST_WORD} characters "
+            f"({longest[:30]}…); put each word on a line of its own."
+        )
+    return words
+
+
+def _is_word(entry: str) -> bool:
+    # Lightroom exports a heading as [Animals] and a synonym as {hound}.
+    return any(map(str.isalnum, entry)) and entry[0] + entry[-1] not in ("[]", "{}")
