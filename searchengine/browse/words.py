@@ -13,10 +13,10 @@ from searchengine.search.syntax import quote
 from searchengine.search.vocabulary import Word
 from searchengine.store.database import Row
 
-VERDICTS = ("trusted", "worth a look", "needs examples", "hard to see", "not predicted")
+VERDICTS = ("trusted", "worth a look", "needs examples", "hard to see", "proposed", "not predicted")
 """sql/browse/words.sql draws the lines between them."""
 ORDERS = ("word", "kind", "photos", "support", "precision", "recall", "average_precision")
-_PRIVATE = "key, learned, wanted"
+_PRIVATE = "key, learned, wanted, proposals"
 _MISTAKES_SHOWN = 8
 
 
@@ -39,7 +39,7 @@ def list_words(
     return searcher.generation.rows(
         f"SELECT * EXCLUDE ({_PRIVATE}) FROM ({sql('browse/words')}) "
         "WHERE $verdict IN ('', verdict) AND contains(strip_accents(key), strip_accents($part)) "
-        f"ORDER BY {order} {direction} NULLS LAST, key LIMIT $limit OFFSET $offset",
+        f"ORDER BY {order} {direction} NULLS LAST, proposals DESC, key LIMIT $limit OFFSET $offset",
         {
             "verdict": choice.verdict,
             "part": word_key(choice.containing),
@@ -64,7 +64,7 @@ def find_word(searcher: Searcher, text: str) -> Word:
 
 def word_row(searcher: Searcher, word: Word) -> Row:
     query = f"{sql('browse/words')} AND word_id = {word.word_id:d}"
-    rows = searcher.generation.rows(f"SELECT * EXCLUDE (key, learned) FROM ({query})")
+    rows = searcher.generation.rows(f"SELECT * EXCLUDE (key, learned, proposals) FROM ({query})")
     if not rows:
         raise NotFoundError(f"“{word.word}” is no longer a word of this collection.")
     return rows[0]

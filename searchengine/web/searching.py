@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from searchengine.browse.photos import has_pixels
 from searchengine.browse.upkeep import photo_count
+from searchengine.open_vocabulary.relevance import CUTOFF as DESCRIPTION_CUTOFF
 from searchengine.search.results import Results
 from searchengine.search.similar import stacks
 from searchengine.search.syntax import QueryError
@@ -75,14 +76,19 @@ def _results_page(listing: Listing) -> str:
         offset=offset,
         next_offset=offset + limit if 0 < limit < found.total - offset else None,
         page_size=PHOTOS_A_PAGE,
-        cutoff=_usual_cutoff(found),
         has_pixels=has_pixels(searcher()),
-        has_text_model=bool(searcher().generation.manifest.settings.get("open_vocabulary")),
+        offers_text_model=searcher().could_have_text_model,
+        **_slider(found),
     )
 
 
-def _usual_cutoff(found: Results) -> float | None:
-    """Where the confidence slider rests. None if the model has no part in the query."""
+def _slider(found: Results) -> dict[str, object]:
+    """The `cutoff` where it rests, None if no model has a part, and whether it is calibrated."""
     vocabulary = searcher().vocabulary
     words = [w for each in found.reading for text in each.words for w in vocabulary.exactly(text)]
-    return min((word.cutoff or 0 for word in words if word.predicted), default=None)
+    cutoffs = [word.cutoff or 0 for word in words if word.predicted]
+    is_described = any(each.read_as == "description" for each in found.reading)
+    return {
+        "cutoff": min(cutoffs, default=DESCRIPTION_CUTOFF if is_described else None),
+        "is_calibrated": not (is_described or any(word.proposed for word in words)),
+    }

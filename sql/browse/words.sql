@@ -4,6 +4,7 @@ SELECT
     *,
     CASE
         WHEN NOT wanted THEN 'not predicted'
+        WHEN proposed THEN 'proposed'
         WHEN NOT predicted AND learned THEN 'hard to see'
         WHEN predicted AND support >= 5 AND precision >= 0.6 AND recall >= 0.4 THEN 'trusted'
         WHEN predicted AND support >= 5 AND precision >= 0.35 AND recall >= 0.25 THEN 'worth a look'
@@ -11,5 +12,7 @@ SELECT
         ELSE 'hard to see'
     END AS verdict
 FROM words
-JOIN (SELECT word_id, key, wanted, model_word_id NOTNULL AS learned FROM internal.words) USING (word_id)
+JOIN (
+    SELECT word_id, key, wanted, proposals, model_word_id NOTNULL AS learned FROM internal.words
+) USING (word_id)
 WHERE (photos > 0 OR predicted)

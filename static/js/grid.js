@@ -50,7 +50,7 @@ on("click", "[data-stack]", (button) => {
 });
 
 on("input", "#confidence", (slider) => {
-  one(".confidence output").value = `${Math.round(slider.value * 100)}%`;
+  one(".confidence output").value = "calibrated" in slider.dataset ? `${Math.round(slider.value * 100)}%` : "";
 });
 on("change", "#confidence", (slider) => {
   const changes = { min_probability: slider.value, limit: null, offset: null };
