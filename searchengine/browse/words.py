@@ -111,7 +111,7 @@ def word_details(searcher: Searcher, word: Word) -> Row:
 def cover(searcher: Searcher, word: Word) -> int:
     """The id of a photo to stand for the word: one that people gave it, if the model agrees."""
     said, postings = searcher.postings.said(word.word_id), searcher.postings
-    if word.predicted:
+    if word.predicted and not word.proposed:
         rows = searcher.generation.rows(sql("browse/cover"), {"model_word_id": word.model_word_id})
         best = images_of(searcher, (row["picture_id"] for row in rows)).values()
         wanted = postings.image_ids[said.given]

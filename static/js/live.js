@@ -20,7 +20,9 @@ function showActivity() {
   if (!activity) return;
   const { stage, done, total, seconds_left: left } = activity;
   const counts = total && `${done.toLocaleString("en")} of ${total.toLocaleString("en")}`;
-  one("#activity span").textContent = [stage, counts, left && `${timeLeft(left)} left`].filter(Boolean).join(" · ");
+  // The first steps include start-up, so their pace says little.
+  const estimate = done > 50 && left && `${timeLeft(left)} left`;
+  one("#activity span").textContent = [stage, counts, estimate].filter(Boolean).join(" · ");
   if (total) one("#activity progress").value = done / total;
   else one("#activity progress").removeAttribute("value");
 }
