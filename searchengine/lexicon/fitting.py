@@ -14,7 +14,7 @@ from searchengine.lexicon.model import Evidence, Model, photo_means
 from searchengine.lexicon.settings import LexiconSettings
 from searchengine.lexicon.splits import Fold, split_photos
 from searchengine.lexicon.translating import Translator, rows_to_one
-from searchengine.lexicon.tuning import RARITIES, WEIGHTS, naming_merit, tune
+from searchengine.lexicon.tuning import WEIGHTS, naming_merit, tune
 from searchengine.lexicon.wholes import fit_wholes
 from searchengine.progress import Progress
 
@@ -96,7 +96,6 @@ class _Learner:
             cutoffs=np.full(words, cutoff, np.float32),
             weights=WEIGHTS[0] if wholes else np.array([1.0, 0, 0]),
             wholes=wholes,
-            rarity=RARITIES[0] if settings.helped else 0.0,
             null_threshold=settings.null_threshold,
             annotation=settings.annotation,
         )
@@ -126,7 +125,7 @@ class _Learner:
         if model.wholes:
             parts = ("table", "regression", "neighbours")
             chosen["weights"] = dict(zip(parts, model.weights.round(2).tolist(), strict=True))
-            chosen |= {"rarity": model.rarity, "cutoff": round(float(model.cutoffs[0]), 2)}
+            chosen |= {"hurdle": model.hurdle, "cutoff": round(float(model.cutoffs[0]), 2)}
         learned = self._translator.tables(table, translation)
         return replace(model, translation=translation, chosen=chosen, learned=learned)
 

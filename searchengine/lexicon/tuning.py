@@ -6,16 +6,15 @@ import numpy as np
 
 from searchengine.arrays import Array
 from searchengine.lexicon.calibration import choose_cutoff, fit_calibration, word_f1
-from searchengine.lexicon.model import Evidence, Model, priorities
+from searchengine.lexicon.model import WORDS_A_PHOTO, Evidence, Model, priorities
 
 WEIGHTS = [
     np.array([table, 1 - table - neighbours, neighbours])
-    for table in (0.15, 0.3, 0.5)
-    for neighbours in (0.2, 0.4, 0.0)
+    for table in (0.3, 0.15, 0.45)
+    for neighbours in (0.2, 0.1, 0.35)
 ]
 """The first is used where nothing can be held out. The table always takes part."""
-RARITIES = (0.5, 0.25, 0.75, 1.0, 0.0)
-WORDS_A_PHOTO = 5
+HURDLES = (None, 0.1, 0.15, 0.2)
 
 
 def tune(model: Model, seen: Evidence, truth: Array, examples: Array) -> Model:
@@ -28,18 +27,17 @@ def tune(model: Model, seen: Evidence, truth: Array, examples: Array) -> Model:
     probabilities = calibration.probabilities(scores, examples)
     cutoff = choose_cutoff(probabilities, truth)
 
-    def f1_at_five(rarity: float) -> float:
-        ranking = priorities(probabilities, examples, rarity)
+    def f1_at_five(hurdle: float | None) -> float:
+        ranking = priorities(probabilities, examples, hurdle)
         least = np.sort(ranking)[:, -min(WORDS_A_PHOTO, ranking.shape[1]), None]
         return word_f1(ranking >= least, truth)
 
-    rarity = max(RARITIES, key=f1_at_five)
     return replace(
         model,
         weights=weights,
         calibration=calibration,
         cutoffs=np.full(len(model.word_ids), cutoff, np.float32),
-        rarity=rarity,
+        hurdle=max(HURDLES, key=f1_at_five),
     )
 
 

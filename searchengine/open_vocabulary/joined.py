@@ -75,7 +75,7 @@ class JoinedModel(Model):
         if self.terms.proposing:
             order = odds + self.terms.thresholds
         else:
-            order = priorities(probabilities, self.examples, self.rarity)
+            order = priorities(probabilities, self.examples, self.hurdle)
         return replace(said, scores=odds, probabilities=probabilities, priorities=order)
 
     def save(self, folder: Path) -> None:
