@@ -71,6 +71,12 @@ class Settings:
         return not self.tokens and self.vision.encoder is not None
 
     @property
+    def uses_text_model(self) -> bool:
+        """A recipe that runs SigLIP anyway has it unless it is declined."""
+        wanted = self.vision.siglip if self.open_vocabulary is None else self.open_vocabulary
+        return wanted and self.allows_text_model
+
+    @property
     def analysis(self) -> str:
         return TOKENS if self.tokens else self.vision.version
 

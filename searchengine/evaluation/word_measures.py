@@ -10,8 +10,7 @@ from searchengine.evaluation.counts import Counts, share
 from searchengine.evaluation.photo_measures import best_words, photo_measures
 from searchengine.evaluation.trial import Guess, Trial
 from searchengine.lexicon.refinements.vocabulary import DROPPED
-
-WORDS_A_PHOTO = 5
+from searchengine.lexicon.settings import WORDS_A_PHOTO
 """Published results on Corel-5k give every photo five words."""
 
 

@@ -14,9 +14,9 @@ from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.blobs import Codebook
 from searchengine.lexicon.calibration import Calibration
 from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.settings import WORDS_A_PHOTO
 from searchengine.lexicon.wholes import WholePhotoModel
 
-WORDS_A_PHOTO = 5
 LEAST_SUPPORT = 0.01
 """Words less likely than this for a photo are treated alike."""
 _FILE = "model.npz"

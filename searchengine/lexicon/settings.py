@@ -5,6 +5,7 @@ from typing import Literal
 
 from searchengine.errors import SearchEngineError
 
+WORDS_A_PHOTO = 5
 MOST_BLOBS = 8000
 MOST_ITERATIONS = 1000
 

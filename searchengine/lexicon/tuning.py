@@ -6,7 +6,8 @@ import numpy as np
 
 from searchengine.arrays import Array
 from searchengine.lexicon.calibration import choose_cutoff, fit_calibration, word_f1
-from searchengine.lexicon.model import WORDS_A_PHOTO, Evidence, Model, priorities
+from searchengine.lexicon.model import Evidence, Model, priorities
+from searchengine.lexicon.settings import WORDS_A_PHOTO
 
 WEIGHTS = [
     np.array([table, 1 - table - neighbours, neighbours])

@@ -15,18 +15,34 @@ from searchengine.indexing.photos import BATCH_SECONDS
 from searchengine.indexing.workers import Failure, Workers
 from searchengine.open_vocabulary.pictures import ANALYSIS, compact
 from searchengine.progress import Progress
+from searchengine.recipes import Settings
 from searchengine.resources import sql
-from searchengine.store.vectors import append_vectors
+from searchengine.store.vectors import append_vectors, map_vectors
 from searchengine.store.work import Picture, Work
-from searchengine.vision.siglip import SIDE, PictureEncoder
+from searchengine.vision.siglip import SIDE, WIDTH, PictureEncoder
 
 Unread = tuple[Picture, list[bytes]]
 """A picture, and the files that hold it."""
+
+_ADOPTED_AT_ONCE = 10_000
 
 
 def unread_pictures(work: Work) -> list[Unread]:
     listed = work.execute(sql("open_vocabulary/unread"), {"siglip": ANALYSIS}).fetchall()
     return [((key, orientation), locations) for key, orientation, locations in listed]
+
+
+def adopt_pictures(work: Work, settings: Settings) -> None:
+    """Takes SigLIP's vectors from a recipe whose photo vectors end in them."""
+    if not settings.vision.siglip:
+        return
+    names = {"analysis": settings.analysis, "siglip": ANALYSIS}
+    listed = work.execute(sql("open_vocabulary/unadopted"), names).fetchall()
+    stored = map_vectors(work.folder.vectors(settings.analysis), work.shape(settings.analysis))
+    for start in range(0, len(listed), _ADOPTED_AT_ONCE):
+        some = listed[start : start + _ADOPTED_AT_ONCE]
+        vectors = stored["photo_vectors"][[row for row, _, _ in some], -WIDTH:].astype(np.float32)
+        _commit(work, dict(zip((each[1:] for each in some), vectors, strict=True)))
 
 
 def read_pictures(

@@ -46,6 +46,8 @@ class OpenVocabulary:
             return
         if settings.open_vocabulary is False or not settings.allows_text_model:
             return
+        if settings.vision.siglip:
+            return
         if not (settings.open_vocabulary or self._looks_bare(pending, workers)):
             return
         quiet = _OnlySaying(self._run.progress)
@@ -64,6 +66,8 @@ class OpenVocabulary:
                 run.summary.notes.append("The papers' recipes are never helped by a text model.")
             return
         if run.settings.open_vocabulary is None:
+            if run.settings.uses_text_model:
+                return
             run.publish("if due")
         if run.settings.open_vocabulary is False or not self._is_wanted():
             return
@@ -123,7 +127,7 @@ class OpenVocabulary:
         from searchengine.open_vocabulary.reading import read_pictures, unread_pictures
 
         run, work, request = self._run, self._work, self._request
-        if not (unread := unread_pictures(work)):
+        if run.settings.vision.siglip or not (unread := unread_pictures(work)):
             return
         if request.live and len(unread) > FIRST_SAMPLE:
             publishing.publish(work, run.settings, Progress(), "interim")

@@ -30,10 +30,12 @@ def listed_words(work: Work) -> list[str]:
 
 def draft_text_model(work: Work, settings: Settings, progress: Progress) -> TextModel | None:
     """Call it before the catalog is written, which must have the listed words."""
-    if not (settings.open_vocabulary and settings.allows_text_model):
+    if not settings.uses_text_model:
         return None
     from searchengine.open_vocabulary.estimating import write_text_model
+    from searchengine.open_vocabulary.reading import adopt_pictures
 
+    adopt_pictures(work, settings)
     add_words(work, listed_words(work), settings.language)
     return write_text_model(work, settings, progress)
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from searchengine.arrays import Array
+from searchengine.lexicon.settings import WORDS_A_PHOTO
 
 if TYPE_CHECKING:
     from searchengine.lexicon.annotations import Annotations
     from searchengine.lexicon.examples import Photos
     from searchengine.lexicon.model import Model
 
-WORDS_A_PHOTO = 5
 STORED_FROM = 0.1
 """Segments hold every prediction at least this probable, whatever its word's cut-off."""
 

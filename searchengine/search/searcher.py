@@ -42,7 +42,7 @@ class Searcher:
         from searchengine.recipes import Settings
 
         settings = Settings(**self.generation.manifest.settings)
-        return settings.allows_text_model and not settings.open_vocabulary
+        return settings.allows_text_model and not settings.uses_text_model
 
     def search(
         self, query: str, limit: int, offset: int = 0, min_probability: float | None = None
