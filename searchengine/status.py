@@ -43,7 +43,20 @@ def read_status(folder: IndexFolder, published: Callable[[], Generation]) -> Sta
     except NotPublishedError as error:
         return Status(str(folder.path), activity, [] if activity else [str(error)])
     (counts,) = generation.rows(sql("search/status"))
-    sources = [
+    return Status(
+        str(folder.path),
+        activity,
+        read_notes(generation, bool(activity)),
+        published_at=generation.manifest.published_at,
+        settings=generation.manifest.settings,
+        sources=read_sources(generation),
+        skipped=generation.rows("FROM skipped"),
+        **counts | {"scores": json.loads(counts["scores"] or "{}")},
+    )
+
+
+def read_sources(generation: Generation) -> list[dict[str, Any]]:
+    return [
         {
             "kind": row["kind"],
             "path": display(row["path"]),
@@ -51,8 +64,11 @@ def read_status(folder: IndexFolder, published: Callable[[], Generation]) -> Sta
         }
         for row in generation.rows("FROM catalog.sources")
     ]
-    notes = []
-    if not activity and (stale := copy_staleness(folder, generation.manifest)):
+
+
+def read_notes(generation: Generation, is_indexing: bool) -> list[str]:
+    folder, notes = generation.folder, []
+    if not is_indexing and (stale := copy_staleness(folder, generation.manifest)):
         notes.append(stale)
     backup = CorrectionLog(folder).backup
     if not generation.corrections_version and backup.exists() and backup.stat().st_size:
@@ -63,13 +79,4 @@ def read_status(folder: IndexFolder, published: Callable[[], Generation]) -> Sta
     notes += [
         f"{row['path']}: {row['warning']}" for row in generation.rows("FROM catalog.warnings")
     ]
-    return Status(
-        str(folder.path),
-        activity,
-        notes,
-        published_at=generation.manifest.published_at,
-        settings=generation.manifest.settings,
-        sources=sources,
-        skipped=generation.rows("FROM skipped"),
-        **counts | {"scores": json.loads(counts["scores"] or "{}")},
-    )
+    return notes
