@@ -10,15 +10,15 @@ import itertools
 import json
 import random
 import shutil
-import subprocess
 import tempfile
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import quote
 
-from common import COMMAND, Served, report, run, serving, slow_milliseconds
+from common import Served, report, run, serving, slow_milliseconds
 from PIL import Image, ImageOps
 
 CLIENTS = 8
@@ -60,11 +60,11 @@ def addresses(server: Served, count: int) -> dict[str, list[str]]:
 
 def under_load(server: Served, paths: list[str], seconds: float, index: Path, images: Path) -> None:
     """Clients ask without pause, while one index run after another adds photos."""
-    ends = time.monotonic() + seconds
+    started, finished = time.monotonic(), threading.Event()
 
     def client(seed: int) -> tuple[int, list[str]]:
         chance, asked, failures = random.Random(seed), 0, []
-        while time.monotonic() < ends:
+        while not finished.is_set():
             asked += 1
             try:
                 server.request(chance.choice(paths))
@@ -78,15 +78,18 @@ def under_load(server: Served, paths: list[str], seconds: float, index: Path, im
     first = generation()
     with ThreadPoolExecutor(CLIENTS) as pool:
         clients = pool.map(client, range(CLIENTS))
-        for batch in itertools.count():
-            if time.monotonic() >= ends:
-                break
-            added = new_photos(images, index.with_name(f"added-{batch}"), batch)
-            subprocess.run([*COMMAND, "index", added, "--index", index], check=True)
+        try:
+            for batch in itertools.count():
+                added = new_photos(images, index.with_name(f"added-{batch}"), batch)
+                run("index", added, "--index", index)
+                if time.monotonic() - started >= seconds:
+                    break
+        finally:
+            finished.set()
         asked, failures = zip(*clients, strict=True)
     failed = [failure for each in failures for failure in each]
     report(
-        f"{CLIENTS} clients for {seconds:g} s while indexing",
+        f"{CLIENTS} clients for {time.monotonic() - started:.0f} s while indexing",
         f"{len(failed)} of {sum(asked):,} requests failed; {generation() - first} publications",
     )
     for failure in failed[:5]:
@@ -108,7 +111,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--index", type=Path)
     parser.add_argument("--requests", type=int, default=100, help="of each kind")
-    parser.add_argument("--seconds", type=float, default=60, help="under load; 0 leaves that out")
+    parser.add_argument(
+        "--seconds", type=float, default=60, help="under load, at least; 0 leaves that out"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         index, images = Path(scratch, "index"), options.data / "images"

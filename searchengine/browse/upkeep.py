@@ -1,9 +1,6 @@
 """The state of the collection: its counts, its skipped files and its corrections."""
 
-import os
-
 from searchengine.browse.lookup import once_a_generation
-from searchengine.collection.folders import display
 from searchengine.resources import sql
 from searchengine.search.searcher import Searcher
 from searchengine.store.database import Row
@@ -19,13 +16,6 @@ def counts(searcher: Searcher) -> Row:
 
 def photo_count(searcher: Searcher) -> int:
     return len(searcher.postings.image_ids)
-
-
-def sources(searcher: Searcher) -> list[Row]:
-    return [
-        row | {"path": display(row["path"]), "available": os.path.exists(row["path"])}
-        for row in searcher.generation.rows("FROM catalog.sources")
-    ]
 
 
 def skipped_files(searcher: Searcher, limit: int, offset: int) -> list[Row]:

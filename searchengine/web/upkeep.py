@@ -7,9 +7,9 @@ from searchengine.browse.upkeep import (
     corrections_since_training,
     counts,
     skipped_files,
-    sources,
 )
-from searchengine.store.manifest import NotPublishedError, copy_staleness
+from searchengine.status import read_notes, read_sources
+from searchengine.store.manifest import NotPublishedError
 from searchengine.web.context import is_published, paging, searcher, site
 
 upkeep = Blueprint("upkeep", __name__)
@@ -29,13 +29,13 @@ def wait_for_results() -> str | None:
 
 @upkeep.get("/status")
 def status() -> str:
-    (limit, offset), manifest = paging(_ROWS_A_PAGE), searcher().generation.manifest
+    (limit, offset), generation = paging(_ROWS_A_PAGE), searcher().generation
     return render_template(
         "status.html",
         counts=counts(searcher()),
-        manifest=manifest,
-        stale_copy=copy_staleness(site().index.folder, manifest),
-        sources=sources(searcher()),
+        manifest=generation.manifest,
+        notes=read_notes(generation, bool(site().trainer.activity())),
+        sources=read_sources(generation),
         untaught=corrections_since_training(searcher()),
         skipped=skipped_files(searcher(), limit, offset),
         limit=limit,

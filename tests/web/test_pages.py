@@ -133,6 +133,7 @@ def test_a_search_that_finds_nothing_offers_a_way_on(reader):
     unknown = page(reader, "/search", q="hrose")
     assert unknown.xpath("//a[@href='/search?q=horse']")
     assert "index --open-vocabulary" in words_of(unknown)
+    assert "“hrose” is not a word" in words_of(page(reader, "/search", q="cat OR hrose"))
     malformed = page(reader, "/search", q="(cat")
     assert "parentheses" in words_of(malformed) and malformed.xpath("//a[@href='/search?q=cat']")
 
