@@ -22,6 +22,8 @@ _DIRECTION_SPREAD = 5.0
 """How far answers may turn a word's direction: the deviation of its prior, in log odds."""
 _PHOTOS_FOR_A_SECOND_PROPOSAL = 100
 """From this size on, a word proposed for just one photo is left to free-text search."""
+_LEADING_WORDS, _LEAST_SHARE_LEADING = 3, 0.125
+"""A word must be among the best three on an eighth of the photos that it is proposed for."""
 _BATCH = 1000
 
 
@@ -59,15 +61,17 @@ def propose(
         taken_over[word] = len(asked) >= ANSWERS_TO_TAKE_OVER and fewer >= LEAST_OF_EACH
 
     confirmed = np.diff(yes.indptr) > 0
-    proposed = _best(
-        vectors, directions, np.where(present | confirmed, offsets, -np.inf), thresholds
-    )
+    able = np.where(present | confirmed, offsets, -np.inf)
+    proposed, leading = _best(vectors, directions, able, thresholds)
+    # Every bear fits "panda" well enough, but "bear" and others always fit it better.
+    stands_alone = leading >= _LEAST_SHARE_LEADING * proposed.sum(axis=0)
     places = csr_array(
         (np.ones(len(rows), bool), (rows, np.arange(len(rows)))), (len(said.photos), len(rows))
     )
     keywords = csr_array((places @ proposed > said.rejections) + said.keywords)
     least = 2 if len(rows) >= _PHOTOS_FOR_A_SECOND_PROPOSAL else 1
-    kept = np.flatnonzero((keywords.sum(axis=0) >= least) | (said.keywords.sum(axis=0) > 0))
+    is_sound = stands_alone & (keywords.sum(axis=0) >= least)
+    kept = np.flatnonzero(is_sound | (said.keywords.sum(axis=0) > 0))
     # Proposals are no truth, so no photo counts as keyworded, and none is held out or measured.
     examples = replace(said, keywords=keywords, keyworded=np.zeros_like(said.keyworded))
     terms = TextTerms(
@@ -83,9 +87,12 @@ def propose(
 
 def _limits(directions: Array, words: Array, vectors: Array) -> tuple[Array, Array]:
     """Each word's threshold, and whether the collection shows it at all."""
-    batches = [slice(start, start + _BATCH) for start in range(0, len(words), _BATCH)]
-    ends = [relevance.thresholds(vectors @ directions[some].T) for some in batches]
-    present = [relevance.is_present(vectors @ words[some].T, len(vectors)) for some in batches]
+    ends, present = [], []
+    for start in range(0, len(words), _BATCH):
+        fits = vectors @ directions[start : start + _BATCH].T
+        cosines = vectors @ words[start : start + _BATCH].T
+        ends.append(relevance.thresholds(fits))
+        present.append(relevance.is_present(fits, cosines.max(axis=0)))
     return np.concatenate(ends), np.concatenate(present)
 
 
@@ -102,12 +109,14 @@ def _learn(odds: Array, vectors: Array, answers: Array) -> tuple[Array, float]:
     return _DIRECTION_SPREAD * best[:-1], float(best[-1])
 
 
-def _best(vectors: Array, directions: Array, offsets: Array, thresholds: Array) -> csr_array:
-    """(photos, words) bool: for each photo, the best fitting of the words that pass."""
-    batches = []
+def _best(
+    vectors: Array, directions: Array, offsets: Array, thresholds: Array
+) -> tuple[csr_array, Array]:
+    """(photos, words): each photo's best of the words that pass. And how often each word leads."""
+    batches, leading = [], np.zeros(len(directions), int)
     for start in range(0, len(vectors), _BATCH):
         odds = vectors[start : start + _BATCH] @ directions.T + offsets
-        fits = np.where(odds >= 0, odds + thresholds, -np.inf)
-        last = np.sort(fits)[:, -MOST_A_PHOTO:][:, :1]
-        batches.append(csr_array((odds >= 0) & (fits >= last)))
-    return vstack(batches, "csr")
+        places = np.where(odds >= 0, -odds - thresholds, np.inf).argsort().argsort()
+        batches.append(csr_array((odds >= 0) & (places < MOST_A_PHOTO)))
+        leading += ((odds >= 0) & (places < _LEADING_WORDS)).sum(axis=0)
+    return vstack(batches, "csr"), leading

@@ -22,8 +22,6 @@ _SHARE_OF_BEST = 0.7
 _PHOTOS_A_BEST = 5000
 """The best fit grows with a collection's size, so it is taken as the best of this many."""
 _LEAST_SHARE_OF_VERY_BEST = 0.6
-LEADERS = 50
-"""Enough of the best-fitting photos to tell whether a thing is there at all."""
 
 
 def directions(text_vectors: Array, usual: Array) -> Array:
@@ -39,13 +37,15 @@ def thresholds(fits: Array, least: float = _LEAST_FIT) -> Array:
     return np.asarray(np.minimum(ends, best.max(axis=0)).clip(least))
 
 
-def is_present(cosines: Array, photos: int) -> Array:
+def is_present(fits: Array, best_cosines: Array) -> Array:
     """For each column of (photos, texts), whether a photo is closer than chance would bring one.
 
-    The more `photos` the collection has, the closer that is.
+    The more photos there are, the closer that is. Grass and sky are in many photos and are the
+    subject of none, so less is asked of a text that a twentieth of the photos fit.
     """
-    by_chance = np.clip(-5 + 0.45 * math.log(photos / 30), -5, -2)
-    return np.asarray(LOGIT_SCALE * cosines.max(axis=0) + LOGIT_BIAS >= by_chance)
+    by_chance = np.clip(-5 + 0.45 * math.log(len(fits) / 30), -5, -2)
+    is_widespread = (fits >= 5.5).sum(axis=0) >= max(len(fits) / 20, 10)
+    return np.asarray(LOGIT_SCALE * best_cosines + LOGIT_BIAS + 2.5 * is_widespread >= by_chance)
 
 
 def strengths(margins: Array) -> Array:

@@ -1,6 +1,7 @@
 """Ranks a generation's pictures for a description."""
 
 import math
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +14,9 @@ from searchengine.store.generation import Generation
 
 PARAGRAPH_WORDS = 25
 """No photo shows all that a paragraph says, so it gets the closest ones however far they are."""
+
+_LEADERS = 50
+"""The best-fitting pictures, among which is the one that is closest to the text."""
 
 
 class Describer:
@@ -28,9 +32,18 @@ class Describer:
         known = fits[kept]
         if len(text.split()) >= PARAGRAPH_WORDS:
             return np.asarray(fits - relevance.thresholds(known, least=-math.inf))
-        count = min(relevance.LEADERS, len(kept))
+        count = min(_LEADERS, len(kept))
         leaders = self._pictures.take(kept[np.argpartition(known, -count)[-count:]])
         threshold = relevance.thresholds(known)
-        if not relevance.is_present(leaders @ vector, len(kept)):
+        if not relevance.is_present(known, (leaders @ vector).max()) or _is_nonsense(text, known):
             threshold = max(threshold, known.max() + 1)
         return np.asarray(fits - threshold)
+
+
+def _is_nonsense(text: str, fits: Array) -> bool:
+    """SigLIP takes letters that mean nothing for a file's name, which half fits every photo."""
+    if not 4 < np.mean(fits) < 8:
+        return False
+    from searchengine.collection.wordlists import dictionary
+
+    return not any(word in dictionary("en") for word in re.findall(r"\w+", text.lower()))

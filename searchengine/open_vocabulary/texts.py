@@ -17,13 +17,22 @@ from searchengine.open_vocabulary.word_lists import everyday_words
 from searchengine.progress import Progress
 from searchengine.vision import siglip
 
-PROMPT = "a photo of {}"
-"""Corel-5k's training photos give an mAP of 0.50 with it, and 0.48 with the bare word."""
-
+_WITHOUT_ARTICLE = re.compile(
+    r"(an?|the|some|my|one|two|three|four|five|\d+) .*|(\S+ ){3,}.*|.*([^isu]s|\w{3}ing)", re.I
+)
 _USUAL_WORDS = 60
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _WORDS_A_PIECE = 40
 """About the 64 tokens that the model reads."""
+
+
+def prompt(text: str) -> str:
+    """As a caption would say it: Corel-5k's mAP is 0.50 so, and 0.48 from the bare word.
+
+    Without an article, "daisy" and "honey" are read as names, and find dogs.
+    """
+    article = "" if _WITHOUT_ARTICLE.fullmatch(text) else "an " if text[:1] in "aeiou" else "a "
+    return f"a photo of {article}{text}"
 
 
 def word_vectors(
@@ -31,7 +40,7 @@ def word_vectors(
 ) -> Array:
     """(words, dimensions). Each takes 30 ms, so they are kept beside the model, by digest."""
     siglip.prepare_siglip(model_folder, progress)
-    texts = [PROMPT.format(word) for word in words]
+    texts = [prompt(word) for word in words]
     digests = {text: hashlib.sha256(text.encode()).digest() for text in texts}
     with closing(sqlite3.connect(siglip.built("words-{}.sqlite"), timeout=60)) as kept:
         kept.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
@@ -73,7 +82,7 @@ def description_vector(text: str) -> Array:
             if len(pieces[-1]) + len(words) > _WORDS_A_PIECE:
                 pieces.append([])
             pieces[-1] += words
-    return unit(np.sum([_encoder().encode(PROMPT.format(" ".join(p))) for p in pieces], axis=0))
+    return unit(np.sum([_encoder().encode(prompt(" ".join(p))) for p in pieces], axis=0))
 
 
 @lru_cache(1)

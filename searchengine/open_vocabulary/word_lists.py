@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from searchengine.collection.columns import find_column
 from searchengine.collection.text import decode_text
 from searchengine.collection.words import Keyword, merged, tidy
 from searchengine.errors import SearchEngineError
@@ -11,6 +12,7 @@ from searchengine.errors import SearchEngineError
 MOST_WORDS = 10_000
 LONGEST_WORD = 100
 _LARGEST_FILE = 2_000_000
+_HEADINGS = ["word", "words", "keyword", "keywords", "term", "terms", "tags", "labels"]
 
 
 @cache
@@ -19,7 +21,10 @@ def everyday_words() -> list[str]:
 
 
 def read_word_list(path: Path) -> list[str]:
-    """Words or phrases between line breaks, commas, semicolons or tabs; `#` starts a comment."""
+    """Words or phrases between line breaks, commas, semicolons or tabs; `#` starts a comment.
+
+    Of a table with a heading such as `word`, only that column is read.
+    """
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST_FILE + 1)
@@ -28,8 +33,11 @@ def read_word_list(path: Path) -> list[str]:
     text = decode_text(content)[0]
     if "\0" in text or text.startswith("{\\rtf"):
         raise SearchEngineError(f"The word list {path} is not plain text; save it as .txt or .csv.")
-    lines = (line for line in text.splitlines() if not line.lstrip().startswith("#"))
-    entries = (tidy(part).strip('"“” ') for line in lines for part in re.split("[,;\t]", line))
+    lines = (line for line in text.splitlines() if line.strip()[:1] not in ("", "#"))
+    rows = [[tidy(part).strip('"“” ') for part in re.split("[,;\t]", line)] for line in lines]
+    if len(rows) > 1 and (column := find_column(rows[0], _HEADINGS)) is not None:
+        rows = [row[column : column + 1] if len(rows[0]) > 1 else row for row in rows[1:]]
+    entries = (entry for row in rows for entry in row)
     words = [keyword.text for keyword in merged(map(Keyword, filter(_is_word, entries)))]
     if len(words) > MOST_WORDS or len(content) > _LARGEST_FILE:
         raise SearchEngineError(f"The word list {path} may have {MOST_WORDS:,} words at most.")
@@ -45,4 +53,4 @@ def read_word_list(path: Path) -> list[str]:
 
 def _is_word(entry: str) -> bool:
     # Lightroom exports a heading as [Animals] and a synonym as {hound}.
-    return any(map(str.isalnum, entry)) and entry[0] + entry[-1] not in ("[]", "{}")
+    return any(map(str.isalpha, entry)) and entry[0] + entry[-1] not in ("[]", "{}")

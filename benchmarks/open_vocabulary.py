@@ -1,0 +1,219 @@
+"""Captions, free text, and a collection with no keywords, measured through the search API.
+
+    python benchmarks/open_vocabulary.py DATA WORK [PART...] [--synthetic INDEX]
+
+Indexes are built in WORK and reused. `live` builds the one of Corel-5k afresh. `scale` gives
+made-up SigLIP vectors to an index that scale.py made.
+"""
+
+import argparse
+import csv
+import shutil
+import subprocess
+import time
+from collections import Counter, defaultdict
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+from accuracy import Bench
+from accuracy_measures import Collection, mean_average_precision, precision_recall_f1
+from common import COMMAND, megabytes, report, run, serving, slow_milliseconds
+
+from searchengine import Index
+from searchengine.arrays import Array, unit
+from searchengine.collection.captions import caption_keywords
+from searchengine.errors import SearchEngineError
+from searchengine.indexing.publishing import publish
+from searchengine.open_vocabulary.pictures import ANALYSIS, PictureVectors, compact
+from searchengine.open_vocabulary.relevance import directions
+from searchengine.open_vocabulary.texts import description_vector
+from searchengine.progress import Progress
+from searchengine.recipes import Settings
+from searchengine.store.vectors import Shape, append_vectors
+from searchengine.store.work import open_work
+
+NOUNS, NEAREST, TIMED_QUERIES = 40, 50, 60
+NOT_NOUNS = """black white red blue green brown yellow pink orange grey gray dark young little small
+large big long old high wear stand play run sit walk hold jump ride smile dress pose watch carry
+grassy climb catch outside open look swim""".split()
+"""Model-labelled: those of the commonest caption words that are mainly verbs or adjectives."""
+ABSENT = """accordion banknote calculator chandelier croissant escalator forklift keyboard laptop
+microscope microwave pizza saxophone spaghetti stapler sushi syringe toothbrush typewriter xylophone
+""".split()
+"""Things that Corel-5k's keywords and Flickr8k's captions do not suggest."""
+
+
+@cache
+def captions(name: str) -> dict[str, list[str]]:
+    by_file = defaultdict(list)
+    with (OPTIONS.data / "flickr" / name).open(newline="") as file:
+        for row in csv.DictReader(file):
+            by_file[row["file"]].append(row["caption"])
+    return by_file
+
+
+class Captioned(Collection):
+    """A test photo has a noun if any of its five captions does."""
+
+    def _read(self, name: str) -> dict[str, list[str]]:
+        counts = Counter(word for words in _lemmas("train.csv").values() for word in words)
+        nouns = [word for word, _ in counts.most_common() if word not in NOT_NOUNS][:NOUNS]
+        return {file: [w for w in words if w in nouns] for file, words in _lemmas(name).items()}
+
+
+def _lemmas(name: str) -> dict[str, list[str]]:
+    said = caption_keywords([" ".join(texts) for texts in captions(name).values()])
+    return {file: [w.text for w in words] for file, words in zip(captions(name), said, strict=True)}
+
+
+@cache
+def flickr(*, with_text_model: bool) -> Bench:
+    folder = OPTIONS.data / "flickr"
+    path = OPTIONS.work / ("flickr-open" if with_text_model else "flickr")
+    if with_text_model and not path.exists():
+        shutil.copytree(flickr(with_text_model=False).index.path, path)
+    flags = ["--open-vocabulary"] * with_text_model
+    run("index", folder / "images", "--keywords", folder / "train.csv", *flags, "--index", path)
+    return Bench(Captioned(folder), path)
+
+
+@cache
+def bare_corel() -> Bench:
+    folder, path = OPTIONS.data / "corel5k", OPTIONS.work / "corel5k-bare"
+    run("index", folder / "images", "--index", path)
+    return Bench(Collection(folder), path)
+
+
+def siglip_alone(bench: Bench) -> float:
+    """With the product's own prompt, and its allowance for photos that are close to all text."""
+    pictures, collection = PictureVectors(bench.index.generation), bench.collection
+    ids = dict(bench.index.sql("SELECT parse_filename(path), picture_id FROM images").rows)
+    vectors = pictures.take(np.array([ids[name] for name in collection.test]))
+    words = np.stack([description_vector(word) for word in collection.words])
+    fits = vectors @ directions(words, pictures.usual).T
+    return mean_average_precision((-fits).argsort(axis=0).argsort(axis=0) + 1, collection.truth)
+
+
+def nouns() -> None:
+    plain, helped = flickr(with_text_model=False), flickr(with_text_model=True)
+    print(" ".join(plain.collection.words))
+    report("Flickr nouns, SigLIP alone", f"mAP {siglip_alone(helped):.3f}")
+    report("Flickr nouns, from captions", f"mAP {plain.mean_average_precision():.3f}")
+    report("Flickr nouns, from captions and SigLIP", f"mAP {helped.mean_average_precision():.3f}")
+    counts = plain.index.sql("SELECT count(*), count(*) FILTER (predicted) FROM words").rows[0]
+    report("Flickr caption words", "{:,}, of which {} are predicted".format(*counts))
+
+
+def retrieval() -> None:
+    index, right = flickr(with_text_model=True).index, []
+    for name, texts in captions("test.csv").items():
+        try:
+            found = index.search(f"{texts[0]} is:untagged", limit=1).results
+        except SearchEngineError:
+            found = []
+        right.append([Path(result.path).name for result in found] == [name])
+    report("Flickr test photos found first by their first caption", f"{np.mean(right):.1%}")
+
+
+def bare() -> None:
+    bench = bare_corel()
+    report("Corel-5k with no keywords", f"mAP {bench.mean_average_precision():.3f}")
+    found, truth = np.isfinite(bench.search()[0]), bench.collection.truth
+    figures = "P {:.2f}, R {:.2f}, F1 {:.2f}".format(*precision_recall_f1(found, truth))
+    report("the same, where results end by themselves", figures)
+    report("words proposed", f"{bench.index.status().predicted_words}")
+    words = bench.collection.words
+    answered = sum(bench.index.search(f'"{word}"', 0).total > 0 for word in words)
+    report("Corel-5k keywords that find photos", f"{answered} of {len(words)}")
+    for name, index in (("Corel-5k", bench.index), ("Flickr", flickr(with_text_model=True).index)):
+        empty = sum(not index.search(word, 0).total for word in ABSENT)
+        report(f"absent things that find nothing in {name}", f"{empty} of {len(ABSENT)}")
+
+
+def free_text(index: Index) -> None:
+    queries = [texts[0].replace('"', "") for texts in captions("test.csv").values()]
+    with serving(index.path) as server:
+
+        def search(query: str) -> None:
+            server.request(f"/api/search?q={quote(query)}")
+
+        search(queries[0])
+        slow = slow_milliseconds(search, queries[1 : TIMED_QUERIES + 1])
+        report(f"a new description, {index.status().photos:,} photos", f"{slow:,.0f} ms")
+        report("server", f"{megabytes(server.pid):,.0f} MB")
+
+
+def latency() -> None:
+    free_text(bare_corel().index)
+
+
+def live() -> None:
+    """How soon `serve FOLDER` has photos, proposed words, and all that SigLIP has to say."""
+    path = OPTIONS.work / "corel5k-bare"
+    shutil.rmtree(path, ignore_errors=True)
+    folder, started = OPTIONS.data / "corel5k" / "images", time.perf_counter()
+    index, photos = Index(path), len(list(folder.iterdir()))
+    command = [*COMMAND, "serve", folder, "--port", "0", "--index", path]
+    stages = {
+        "first photos": lambda: index.search("", 1).total,
+        "first word searches": lambda: index.status().predicted_words and index.search("sky").total,
+        "all photos": lambda: index.search("", 0).total == photos,
+        "all read by SigLIP": lambda: index.generation.manifest.text_model.read == photos,
+    }
+    with subprocess.Popen(command) as server:
+        try:
+            for name, has_come in stages.items():
+                while not (index.folder.pointer.exists() and has_come()):
+                    if server.poll() is not None:
+                        raise SystemExit("serve ended early.")
+                    time.sleep(1)
+                report(f"Corel-5k under `serve`, {name}", f"{time.perf_counter() - started:.0f} s")
+            while index.status().activity:
+                time.sleep(1)
+        finally:
+            server.terminate()
+
+
+def scale() -> None:
+    """Recall is against a search of the same vectors in float32."""
+    index, real = OPTIONS.synthetic, PictureVectors(bare_corel().index.generation)
+    originals, random, count = real.take(real.read), np.random.default_rng(0), index.status().photos
+    words = bare_corel().collection.words[::10]
+    asked = directions(np.stack([description_vector(f"some {w}") for w in words]), real.usual)
+    fits: list[Array] = []
+    with open_work(index.folder) as work:
+        shape = Shape()
+        for start in range(0, count, 20_000):
+            size = min(20_000, count - start)
+            first, second = originals[random.integers(len(originals), size=(2, size))]
+            vectors = unit(first + 0.3 * second + 0.005 * random.standard_normal(first.shape, "f"))
+            shape = append_vectors(work.folder.vectors(ANALYSIS), shape, compact(vectors))
+            fits.append(vectors @ asked.T)
+        work.set(f"shape {ANALYSIS}", shape.files)
+        work.execute("DELETE FROM pictures WHERE analysis = ?", [ANALYSIS])
+        work.execute(
+            "INSERT INTO pictures SELECT ?, * EXCLUDE (analysis) FROM pictures", [ANALYSIS]
+        )
+        settings = replace(Settings(**work.get("settings")), open_vocabulary=True)
+        work.set("settings", asdict(settings))
+        publish(work, settings, Progress(), "never")
+    exact = np.argsort(-np.concatenate(fits), axis=0)[:NEAREST].T + 1
+    found = [index.searcher.rank(f'"some {word}"', NEAREST, 0) for word in words]
+    shared = np.mean([np.isin(a, b).mean() for a, b in zip(exact, found, strict=True)])
+    report(f"recall of a description's best {NEAREST}", f"{shared:.3f}")
+    free_text(index)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (nouns, retrieval, bare, latency, live, scale)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("parts", nargs="*", help=", ".join(parts))
+    parser.add_argument("--synthetic", type=Index)
+    OPTIONS = parser.parse_args()
+    for chosen in OPTIONS.parts or ["live", "bare", "latency", "nouns", "retrieval"]:
+        parts[chosen]()
