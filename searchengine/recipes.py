@@ -51,7 +51,7 @@ class Settings:
             )
         given = {name: list(v) if isinstance(v, tuple) else v for name, v in training.items()}
         if given.get("masks"):
-            given["masks"] = os.path.abspath(os.path.expanduser(given["masks"]))
+            given["masks"] = os.path.abspath(os.path.expanduser(training["masks"]))
         kept = {} if recipe else self.training
         changed = replace(self, recipe=recipe or self.recipe, training=kept | given)
         # Each checks its own values as it is built.
@@ -82,7 +82,8 @@ class Settings:
 
     @property
     def lexicon(self) -> lexicon.LexiconSettings:
-        departures = self._departures(_LEXICON_FIELDS) | {"given_blobs": self.tokens}
+        departures = self._departures(_LEXICON_FIELDS)
+        departures["given_blobs"] = self.tokens
         if self.tokens and departures.keys() & {"blobs", "features", "components"}:
             raise SearchEngineError(
                 "Ready-made blobs have no features to choose from or to quantize again; leave out "

@@ -19,11 +19,8 @@ _FEATURE_SETS = {
 CHOSEN = "auto"
 
 
-class _Threshold(click.ParamType):
-    name = "threshold"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return value if value == CHOSEN else click.FloatRange(0, 1).convert(value, param, ctx)
+def _threshold(text: str) -> float | str:
+    return text if text == CHOSEN else float(text)
 
 
 def _number(flag: str, text: str) -> Any:
@@ -50,7 +47,7 @@ training_options = options(
     _switch("null-word", "Give every photo the keyword NULL, for regions that no word fits."),
     click.option(
         "--null-threshold",
-        type=_Threshold(),
+        type=_threshold,
         metavar=f"P|{CHOSEN}",
         help="Name a region only if its best word is likelier than this.",
     ),

@@ -9,7 +9,6 @@ from searchengine.arrays import Array, Columns
 from searchengine.evaluation.counts import share
 from searchengine.evaluation.masks import NO_LABEL, Overlaps
 from searchengine.evaluation.tables import rows_where, stacked
-from searchengine.lexicon.annotations import UNNAMED
 from searchengine.lexicon.refinements.vocabulary import DROPPED
 
 
@@ -72,10 +71,10 @@ class Correspondence:
     def _given(self, names: Array) -> Array:
         """(regions, classes) bool"""
         given: Array = (names[:, None] == self.class_columns) & (self.class_columns != DROPPED)
-        return given & (names != UNNAMED)[:, None]
+        return given
 
     def _right(self, names: Array) -> tuple[Array, Array]:
         """(regions,) bool each: the name is the region's first label, and is any of its labels."""
         given, first_labels = self._given(names), self.overlaps.first_labels
         first = given[np.arange(len(names)), first_labels] & (first_labels != NO_LABEL)
-        return first, (given & self.overlaps.all_labels).any(axis=1)
+        return first, (given & self.overlaps.all_labels).sum(axis=1) > 0

@@ -53,6 +53,8 @@ def measure(
     masks = Masks(mask_folder) if mask_folder else None
     word_ids = examiner.vocabulary.word_ids
     given = read_truth(generation, truth_file, word_ids, progress) if truth_file else None
+    if given is None and not len(examiner.taught.rows):
+        raise SearchEngineError("No photo has keywords to score against; give some with --truth.")
     progress.start("Measuring")
     truth = (given or examiner.taught).at_most(examiner.most_photos)
     trial = examiner.trial(truth)

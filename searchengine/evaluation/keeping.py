@@ -26,6 +26,7 @@ def keep(
     progress: Progress,
 ) -> list[str]:
     """Returns what the user should know. A busy or read-only index does not cost the figures."""
+    sources = [display(bytes(path)) if path else None for path in (truth, masks)]
     try:
         with open_run(folder, progress) as run:
             if run.settings.analysis != require_manifest(folder).analysis:
@@ -33,9 +34,7 @@ def keep(
                     "A change of recipe is unfinished; run `searchengine index`."
                 )
             with run.work.change():
-                _write(
-                    run.work, measured, [path and display(bytes(path)) for path in (truth, masks)]
-                )
+                _write(run.work, measured, sources)
             return run.finish("never").notes
     except SearchEngineError as error:
         return [f"These figures are not stored in the index. {error}"]

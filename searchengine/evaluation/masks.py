@@ -60,8 +60,9 @@ class Overlaps:
     @property
     def all_labels(self) -> Array:
         """(regions, classes) bool"""
-        labels: Array = self._shares >= OTHER_LABEL_SHARE
-        return labels & (self.first_labels != NO_LABEL)[:, None]
+        labelled = self.first_labels != NO_LABEL
+        labels: Array = (self._shares >= OTHER_LABEL_SHARE) & labelled[:, None]
+        return labels
 
     @property
     def _shares(self) -> Array:

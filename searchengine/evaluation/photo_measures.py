@@ -42,7 +42,8 @@ def _kl_divergences(densities: Array, truth: Array, word_counts: Array) -> Array
     As in the thesis, every word's probability is first raised by that of the rarest word in
     training, so that one word with none cannot make the divergence infinite.
     """
-    floor = word_counts[word_counts > 0].min() / word_counts.sum()
+    seen = word_counts[word_counts > 0] if word_counts.any() else np.ones(len(word_counts))
+    floor = seen.min() / seen.sum()
     photos, words = truth.nonzero()
     totals = densities.sum(axis=1, dtype=np.float64)[photos]
     raised = share(densities[photos, words], totals) + floor

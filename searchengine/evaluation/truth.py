@@ -42,9 +42,11 @@ class Truth:
 
 
 def taught_keywords(generation: Generation) -> tuple[Array, Truth]:
-    """The ids of the words that the published model was taught, and the photos that taught them."""
+    """The ids of the words that the model was taught or proposes, and what people taught it."""
     lessons = generation.columns(sql("evaluation/taught"))
-    word_ids, columns = np.unique(lessons["word_id"], return_inverse=True)
+    scored = generation.columns("SELECT word_id FROM lexicon.model_words")
+    word_ids = np.union1d(lessons["word_id"], scored["word_id"])
+    columns = np.searchsorted(word_ids, lessons["word_id"])
     return word_ids, _truth(generation.photos, lessons["picture_id"], columns, len(word_ids), [])
 
 

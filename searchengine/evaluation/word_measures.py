@@ -11,7 +11,6 @@ from searchengine.evaluation.photo_measures import best_words, photo_measures
 from searchengine.evaluation.trial import Guess, Trial
 from searchengine.lexicon.refinements.vocabulary import DROPPED
 from searchengine.lexicon.settings import WORDS_A_PHOTO
-"""Published results on Corel-5k give every photo five words."""
 
 
 def count_words(trial: Trial, given: Array) -> Counts:
@@ -58,7 +57,7 @@ def average_precisions(trial: Trial, guess: Guess) -> Array:
 def headline(trial: Trial, guess: Guess) -> dict[str, Any]:
     """The figures by which the model and the baselines are compared."""
     at_five = count_at_five(trial, guess).summary()
-    mean_precision = share(average_precisions(trial, guess).sum(), np.count_nonzero(trial.support))
+    mean_precision = share(average_precisions(trial, guess).sum(), (trial.support > 0).sum())
     return {
         **{name: at_five[name] for name in ("f1", "precision", "recall", "words_found")},
         "map": float(mean_precision),

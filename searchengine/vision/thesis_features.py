@@ -50,7 +50,7 @@ def _oriented_energy(lightness: Array, labels: Array) -> Array:
 def _shape(labels: Array) -> Array:
     height, width = labels.shape
     areas = np.bincount(labels.ravel())[1:]
-    centres, spreads = _mean_and_spread(np.dstack(np.indices(labels.shape)) + 0.5, labels)
+    centres, spreads = _mean_and_spread(np.dstack([*np.indices(labels.shape)]) + 0.5, labels)
     # The frame of 0 makes the photo's edge part of a boundary.
     boundaries = border_lengths(np.pad(labels, 1)).sum(axis=1)[1:]
     hulls = [_hull_area(labels == number) for number in range(1, len(areas) + 1)]

@@ -121,7 +121,7 @@ def test_merged_regions_make_a_thing_one_region(meadow, tmp_path):
         (["--cluster-rounds", 99], "from 0 to 20"),
         (["--labelled-photos", 3], "with --masks"),
         (["--strategy", "nearest"], "labelled with two words"),
-        (["--null-threshold", "high"], "not a valid"),
+        (["--null-threshold", "high"], "Invalid value for '--null-threshold'"),
         (["--blobs", 20], "Ready-made blobs"),
     ],
 )

@@ -26,7 +26,7 @@ def merged_numbers(outlines: Sequence[str | None], names: Array) -> Array:
     alike = (names[:, None] == names) & (names != UNNAMED)
     # Simplified outlines leave slivers between neighbours.
     grown = np.zeros((len(names), _RASTER[0] * _RASTER[1]), np.float32)
-    for region in np.flatnonzero(alike.sum(axis=1) > 1):
+    for region in np.flatnonzero(alike.sum(axis=1) > 1).tolist():
         grown[region] = binary_dilation(outline_mask(outlines[region] or "", _RASTER)).ravel()
     joined = alike & (grown @ grown.T >= _LEAST_CONTACT)
     _, groups = connected_components(joined, directed=False)
