@@ -42,12 +42,14 @@ def fit_calibration(scores: Array, truth: Array, examples: Array) -> Calibration
     """From held-out (photos, words) scores and truth; `examples` broadcasts to that shape."""
     from scipy.optimize import minimize
 
-    mix = np.broadcast_to(_mix(examples), scores.shape).ravel()
-    scores = scores.clip(KNOTS[0], KNOTS[-1]).ravel()
+    mix = np.broadcast_to(_mix(examples), scores.shape)
+    # A word whose every example was held out says nothing of words that were taught.
+    taught = mix > 0
+    scores, truth, mix = scores[taught].clip(KNOTS[0], KNOTS[-1]), truth[taught], mix[taught]
     places = np.interp(scores, KNOTS, np.linspace(0, _SCORE_BINS, len(KNOTS))).astype(int)
     bins = places * _MIX_BINS + (mix * _MIX_BINS).astype(int)
     used = np.flatnonzero(sizes := np.bincount(bins))
-    sizes, right = sizes[used], np.bincount(bins, truth.ravel())[used]
+    sizes, right = sizes[used], np.bincount(bins, truth)[used]
     scores, mix = (np.bincount(bins, values)[used] / sizes for values in (scores, mix))
     hats = np.column_stack([np.interp(scores, KNOTS, one) for one in np.eye(len(KNOTS))])
     design = np.hstack([hats * (1 - mix[:, None]), hats * mix[:, None]])

@@ -6,6 +6,7 @@ from typing import Literal
 from searchengine.errors import SearchEngineError
 
 WORDS_A_PHOTO = 5
+"""As published results on Corel-5k give."""
 MOST_BLOBS = 8000
 MOST_ITERATIONS = 1000
 

@@ -7,7 +7,7 @@ therefore always stay together, and whole shoots do wherever there are enough of
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from searchengine.arrays import Array, unit
@@ -17,8 +17,8 @@ from searchengine.lexicon.settings import LexiconSettings
 FOLDS = 5
 FEWEST_PHOTOS = 20
 FEWEST_GROUPS = 10
-LARGEST_GROUP = 0.5
-"""Groups cannot be split fairly if one has more than this share of the photos."""
+LARGEST_SHARE = 0.5
+"""Of the photos, in one group or one fold."""
 MOST_HELD_OUT = 5000
 MOST_CELLS = 10_000_000
 """Held-out photos times words."""
@@ -45,39 +45,56 @@ class Split:
 def split_photos(examples: Examples, settings: LexiconSettings) -> Split | None:
     """None if there are too few keyworded photos, or too few that differ."""
     rows = examples.known
-    keyworded = examples.keyworded[rows]
-    if keyworded.sum() < FEWEST_PHOTOS:
+    if examples.keyworded[rows].sum() < FEWEST_PHOTOS:
         return None
-    random = np.random.default_rng(settings.seed)
-    most = min(MOST_HELD_OUT, MOST_CELLS // len(examples.word_ids))
-    # Only these may be tested, so only their twins need finding: the time stays linear.
-    candidates = np.sort(random.permutation(np.flatnonzero(keyworded))[:most])
-    twins = _twins(examples.photos.photo_vectors, rows, candidates, settings)
-    _, firsts, shoots = np.unique(examples.shoots[rows], return_index=True, return_inverse=True)
-    together = np.column_stack([np.arange(len(rows)), firsts[shoots]])
-    for links, kept in (
-        (np.vstack([twins, together]), "whole shoots (a folder's photos of one day)"),
-        (twins, "bursts and near copies (there are too few shoots to hold out whole)"),
+    shoots = np.unique(examples.shoots[rows], return_inverse=True)[1]
+    if _words_recur(examples.keywords[rows], shoots) and (
+        folds := _fold(examples, shoots, settings)
     ):
-        graph = coo_array((np.ones(len(links), bool), links.T), shape=(len(rows), len(rows)))
-        groups = connected_components(graph, directed=False)[1]
-        sizes = np.bincount(groups[candidates], minlength=groups.max() + 1)
-        if np.count_nonzero(sizes) >= FEWEST_GROUPS and sizes.max() <= LARGEST_GROUP * sizes.sum():
-            places = _deal(sizes, random)[groups]
-            count = FOLDS if settings.helped and len(rows) <= FOLDS * MOST_HELD_OUT else 1
-            folds = [
-                Fold(rows[candidates[places[candidates] == n]], rows[places == n])
-                for n in range(count)
-            ]
-            return Split(folds, _describe(folds, kept))
+        return Split(folds, _describe(folds, "whole shoots (a folder's photos of one day)"))
+    if folds := _fold(examples, np.arange(len(rows)), settings):
+        kept = "bursts and near copies (too few shoots share their words to hold them out whole)"
+        return Split(folds, _describe(folds, kept))
     return None
 
 
-def _twins(vectors: Array, rows: Array, candidates: Array, settings: LexiconSettings) -> Array:
+def _words_recur(keywords: csr_array, shoots: Array) -> bool:
+    """With a folder for each subject, holding out a folder would hold out its word."""
+    photos, words = keywords.nonzero()
+    spread = np.bincount(np.unique(np.column_stack([words, shoots[photos]]), axis=0)[:, 0])
+    return bool(2 * np.count_nonzero(spread[words] > 1) > len(words))
+
+
+def _fold(examples: Examples, units: Array, settings: LexiconSettings) -> list[Fold]:
+    """Folds that divide no unit and part no twins; none if that cannot be done fairly."""
+    rows, random = examples.known, np.random.default_rng(settings.seed)
+    keyworded = examples.keyworded[rows]
+    # Each turn is a training, and in a large collection one turn tests enough photos.
+    in_turns = settings.helped and len(rows) <= 2 * MOST_HELD_OUT
+    eligible = keyworded if in_turns else keyworded & (_deal(units, keyworded, random) == 0)
+    most = min(MOST_HELD_OUT, MOST_CELLS // len(examples.word_ids))
+    tested = np.sort(random.permutation(np.flatnonzero(eligible))[:most])
+    if not len(tested):
+        return []
+    # Only the tested photos' twins need finding, so the time stays linear.
+    twins = _twins(examples.photos.photo_vectors, rows, tested, settings)
+    groups = _join(*units[twins.T], units.max() + 1)[units]
+    sizes = np.bincount(groups[keyworded])
+    if np.count_nonzero(sizes) < FEWEST_GROUPS or sizes.max() > LARGEST_SHARE * sizes.sum():
+        return []
+    if in_turns:
+        places = _deal(groups, keyworded, random)
+        turns = np.unique(places[tested])
+        return [Fold(rows[tested[places[tested] == n]], rows[places == n]) for n in turns]
+    withheld = np.isin(groups, groups[tested])
+    return [Fold(rows[tested], rows[withheld])] if withheld.mean() <= LARGEST_SHARE else []
+
+
+def _twins(vectors: Array, rows: Array, tested: Array, settings: LexiconSettings) -> Array:
     """(pairs, 2): places in `rows` of pictures so alike that one gives the other away."""
     if settings.given_blobs:
         return np.empty((0, 2), int)
-    own = vectors[rows[candidates]]
+    own = vectors[rows[tested]]
     # An encoder's vectors are bytes, of which only the direction counts.
     encoded = own.dtype == np.int8
     mean, spread = (0, 1) if encoded else (own.mean(axis=0), own.std(axis=0).clip(1e-6))
@@ -86,27 +103,31 @@ def _twins(vectors: Array, rows: Array, candidates: Array, settings: LexiconSett
     for start in range(0, len(rows), _BLOCK):
         block = unit((vectors[rows[start : start + _BLOCK]] - mean) / spread)
         first, second = np.nonzero(block @ directions.T >= least)
-        pairs.append(_spanning(first + start, candidates[second], len(rows)))
+        # A time lapse has millions of pairs; one for each of its frames joins it just as well.
+        groups = _join(first + start, tested[second], len(rows))
+        members = np.union1d(first + start, tested[second])
+        leaders = np.unique(groups, return_index=True)[1]
+        pairs.append(np.column_stack([members, leaders[groups[members]]]))
     return np.concatenate(pairs)
 
 
-def _spanning(first: Array, second: Array, count: int) -> Array:
-    """Fewer pairs that join the same groups, since a time lapse has millions."""
+def _join(first: Array, second: Array, count: int) -> Array:
+    """(count,): the group of each, once these pairs are joined."""
     graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
-    groups = connected_components(graph, directed=False)[1]
-    members = np.union1d(first, second)
-    return np.column_stack([members, np.unique(groups, return_index=True)[1][groups[members]]])
+    groups: Array = connected_components(graph, directed=False)[1]
+    return groups
 
 
-def _deal(sizes: Array, random: np.random.Generator) -> Array:
-    """Each group's fold. Largest first, each goes to the emptiest; those of no size go to none."""
+def _deal(groups: Array, counted: Array, random: np.random.Generator) -> Array:
+    """Each photo's fold, or -1 if none of its group is counted. Large groups are dealt first."""
+    sizes = np.bincount(groups[counted], minlength=groups.max() + 1)
     folds, filled = np.full(len(sizes), -1), np.zeros(FOLDS, int)
     shuffled = random.permutation(np.flatnonzero(sizes))
     for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
         # From the last, so that the first fold, which may be the only one, is not one giant.
         folds[group] = FOLDS - 1 - filled[::-1].argmin()
         filled[folds[group]] += sizes[group]
-    return folds
+    return np.asarray(folds[groups])
 
 
 def _describe(folds: list[Fold], kept: str) -> str:

@@ -100,10 +100,20 @@ def test_whole_shoots_are_held_out_and_a_copy_joins_two_of_them():
         assert (0 in inside) == (19 in inside)
 
 
+def test_a_folder_for_each_subject_is_still_learned_with_confidence():
+    examples, shown = toy_examples(600, words=12, keyworded=400)
+    subjects = shown[:, 0]
+    photos = replace(examples.photos, photo_vectors=examples.photos.region_vectors[::3])
+    keywords = csr_array(truth_of(shown[:, :1], 12) & examples.keyworded[:, None])
+    result = fitted(replace(examples, photos=photos, keywords=keywords, shoots=subjects))
+    assert "bursts" in result.held_out.method
+    assert result.model.annotate(photos).probabilities[np.arange(600), subjects][400:].mean() > 0.8
+
+
 def test_a_bounded_sample_is_tested_but_its_twins_are_all_withheld(monkeypatch):
     monkeypatch.setattr(splits, "MOST_HELD_OUT", 50)
     (fold,) = split_photos(repeated(toy_examples(100, 30, noise=3)[0], 4), DEFAULT).folds
-    assert 10 <= len(fold.tested) <= 15
+    assert len(fold.tested) == 50
     assert set(fold.withheld) == {row // 4 * 4 + n for row in fold.tested for n in range(4)}
 
 
