@@ -112,21 +112,21 @@ def _annotate_each(
 ) -> Iterator[Annotated | Unreadable]:
     model = generation.model
     assert model is not None
-    listed = generation.rows("SELECT word_id, word, proposed FROM words WHERE predicted")
-    proposed = {row["word"] for row in listed if row["proposed"]}
+    listed = generation.rows("SELECT word_id, word, calibrated FROM words WHERE predicted")
+    calibrated = {row["word"] for row in listed if row["calibrated"]}
     shown = {row["word_id"]: row["word"] for row in listed}
     words = [shown.get(word_id) for word_id in model.word_ids.tolist()]
     _analyser(_looking(generation))
     with ThreadPoolExecutor(usable_cores()) as pool:
         for start in range(0, len(paths), _FILES_IN_HAND):
             some = paths[start : start + _FILES_IN_HAND]
-            yield from pool.map(partial(_annotate, generation, words, proposed, masks), some)
+            yield from pool.map(partial(_annotate, generation, words, calibrated, masks), some)
 
 
 def _annotate(
     generation: Generation,
     words: list[str | None],
-    proposed: set[str],
+    calibrated: set[str],
     masks: Path | None,
     path: bytes,
 ) -> Annotated | Unreadable:
@@ -153,7 +153,7 @@ def _annotate(
 
         model = seeing_file(model, path, facts.orientation, looking.model_folder)
     said = model.annotate(photo)
-    annotated = _put_in_words(path, photo, said, model.cutoffs, words, proposed)
+    annotated = _put_in_words(path, photo, said, model.cutoffs, words, calibrated)
     if Settings(**generation.manifest.settings).refinements.merge_regions:
         outlines = [region.outline for region in analysis.regions]
         numbers = np.unique(merged_numbers(outlines, said.region_names), return_inverse=True)[1] + 1
@@ -182,7 +182,7 @@ def _put_in_words(
     said: Annotations,
     cutoffs: Array,
     words: list[str | None],
-    proposed: set[str],
+    calibrated: set[str],
 ) -> Annotated:
     """`words` spells the model's columns, with None for those that must not be predicted."""
     shown = np.array([word is not None for word in words], bool)
@@ -198,7 +198,7 @@ def _put_in_words(
                 str(words[column]),
                 float(said.probabilities[0, column]),
                 int(region),
-                words[column] not in proposed,
+                words[column] in calibrated,
             )
             for column, region in zip(columns, earned, strict=True)
         ],

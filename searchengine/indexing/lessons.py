@@ -36,7 +36,7 @@ class Lessons:
         if not taught:
             # A model without words has only its blobs, which a much larger collection outgrows.
             seen = self._generation.value("SELECT arg_max(photos, run_id) FROM runs") or 0
-            return self.untaught > 0 or len(self._generation.vectors["region_counts"]) > 2 * seen
+            return self.untaught > 0 or self._generation.manifest.picture_count > 2 * seen
         if interim:
             return bool(self.untaught >= taught)
         quick = self._change["taught_photos"] < QUICK_TO_TRAIN

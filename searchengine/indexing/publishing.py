@@ -50,7 +50,7 @@ def publish(work: Work, settings: Settings, progress: Progress, training: Traini
 
 
 def is_annotated(manifest: Manifest) -> bool:
-    return bool(manifest.segments[-1].stop == manifest.shape["region_counts"][1][0])
+    return manifest.segments[-1].stop == manifest.picture_count
 
 
 def refresh_user_copy(work: Work, manifest: Manifest, progress: Progress) -> str | None:

@@ -29,7 +29,7 @@ def extend_segments(
 
     It takes in any no larger than itself, as a binary counter carries, so they stay few.
     """
-    start, stop = segments[-1].stop if segments else 0, len(generation.vectors["region_counts"])
+    start, stop = segments[-1].stop if segments else 0, generation.manifest.picture_count
     if start == stop:
         return segments
     kept = list(segments)

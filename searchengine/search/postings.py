@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from searchengine.arrays import Array
+from searchengine.arrays import Array, ranges
 from searchengine.collection.words import word_key
 from searchengine.resources import sql
 from searchengine.search.filters import Filter
 from searchengine.search.predictions import STORED_FROM, Predictions, predict_words
 from searchengine.search.reading import PLACES
 from searchengine.search.syntax import QueryError
+from searchengine.search.vocabulary import Word
 from searchengine.store.generation import Generation
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ class Postings:
         self.image_ids: Array = images["image_id"]
         self.pictures: Array = images["picture_id"].astype(np.intp)
         """-1 for an image without an analysis."""
-        self.picture_count = int(self.pictures.max(initial=0)) + 1
+        self.rows = np.arange(len(self.pictures))
+        self.picture_count = generation.manifest.picture_count
         self.stored = lru_cache(_LISTS_KEPT)(self._stored)
         self.captioned = lru_cache(_LISTS_KEPT)(self._captioned)
         self._said = lru_cache(_LISTS_KEPT)(self._read_said)
@@ -59,6 +61,20 @@ class Postings:
 
     def rows_of(self, image_ids: Array) -> Array:
         return np.searchsorted(self.image_ids, image_ids)
+
+    def rows_showing(self, pictures: Array) -> tuple[Array, Array]:
+        """The rising rows of all copies of the pictures, and each one's place among those given."""
+        by_picture, starts = self._copies
+        first, last = starts[pictures], starts[pictures + 1]
+        rows = by_picture[ranges(first, last)]
+        order = np.argsort(rows, kind="stable")
+        return rows[order], np.arange(len(pictures)).repeat(last - first)[order]
+
+    @cached_property
+    def _copies(self) -> tuple[Array, Array]:
+        """The rows in order of picture, and where each picture's begin."""
+        counts = np.bincount(self.pictures + 1, minlength=self.picture_count + 1)
+        return np.argsort(self.pictures, kind="stable"), counts.cumsum()
 
     def said(self, word_id: int) -> Said:
         return self._said(word_id, self.generation.corrections_version)
@@ -80,16 +96,22 @@ class Postings:
 
         return Describer(self.generation)
 
-    def placed(self, word_id: int, model_word_id: int | None, place: str) -> Array:
+    def placed(self, word: Word, place: str) -> Array:
         """The rows where the word's regions have that place or size; people's names come first."""
-        query = sql("search/places") + f" WHERE {PLACES[place]}"
-        parameters = {"word_id": word_id, "model_word_id": model_word_id}
-        return self.rows_of(self.generation.columns(query, parameters)["image_id"])
+        query = f"SELECT picture_id FROM internal.predictions WHERE word_id = ? AND {PLACES[place]}"
+        pictures = self.generation.columns(query, [word.model_word_id])["picture_id"]
+        rows = self.rows_showing(pictures)[0]
+        if not any(name == word.word for _, name in self.named_regions()):
+            return rows
+        query = f"SELECT image_id, {PLACES[place]} AS fits FROM ({sql('search/places')})"
+        named = self.generation.columns(query, [word.word_id])
+        overruled = self.rows_of(named["image_id"])
+        return np.union1d(np.setdiff1d(rows, overruled), overruled[named["fits"]])
 
     def scored_afresh(self, model_word_id: int, rows: Array | None) -> Predictions:
         """The model's word for every picture, or at least for those of `rows`."""
         if rows is None or self.picture_count <= MOST_SCORED_AFRESH:
-            rows = np.arange(len(self.pictures))
+            rows = self.rows
         pictures = np.setdiff1d(self.pictures[rows], [-1])
         if len(pictures) > MOST_SCORED_AFRESH:
             raise QueryError(
@@ -110,9 +132,8 @@ class Postings:
 
     def _stored(self, model_word_id: int) -> Predictions:
         found = self.generation.columns(
-            f"SELECT {', '.join(Predictions._fields)} FROM internal.predictions "
-            "WHERE word_id = ? AND picture_id < ?",
-            [model_word_id, self.picture_count],
+            f"SELECT {', '.join(Predictions._fields)} FROM internal.predictions WHERE word_id = ?",
+            [model_word_id],
         )
         # Segments come in order and are sorted, so this costs one pass.
         order = np.argsort(found["picture_id"], kind="stable")
@@ -146,8 +167,9 @@ class Postings:
             "phrase": phrase,
         }
         found = self.generation.columns(sql("search/captions"), parameters)
-        return np.sort(self.rows_of(found["image_id"]))
+        return np.unique(self.rows_of(found["image_id"]))
 
     def _read_filtered(self, wanted: Filter, _corrections_version: int) -> Array:
         query = f"SELECT row FROM catalog.images WHERE {wanted.condition}"
-        return self.generation.columns(query, list(wanted.parameters))["row"]
+        rows = self.generation.columns(query, list(wanted.parameters))["row"]
+        return np.sort(rows, kind="stable")

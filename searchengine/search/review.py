@@ -83,7 +83,7 @@ def _results(
 ) -> list[Result]:
     region_ids = searcher.postings.image_ids[rows] * 1000 + regions
     matches = [
-        [Match(word.word, probability, "model", region_id, not word.proposed)]
+        [Match(word.word, probability, "model", region_id, word.calibrated)]
         for probability, region_id in zip(probabilities.tolist(), region_ids.tolist(), strict=True)
     ]
     return searcher.describe(rows, probabilities, matches)

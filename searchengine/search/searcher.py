@@ -7,7 +7,8 @@ from textwrap import shorten
 
 from searchengine.arrays import Array
 from searchengine.search.filters import Filter
-from searchengine.search.matching import Found, Matcher, needs_unstored
+from searchengine.search.found import Found
+from searchengine.search.matching import Matcher, needs_unstored
 from searchengine.search.postings import MOST_SCORED_AFRESH, Postings
 from searchengine.search.predictions import STORED_FROM
 from searchengine.search.reading import Term, leaves, read
@@ -50,8 +51,8 @@ class Searcher:
         if limit < 0 or offset < 0:
             raise QueryError("The limit and the offset cannot be negative.")
         tree = self.read(query)
-        matcher, found, rows, total = self._rank(tree, offset + limit, min_probability)
-        rows = rows[offset:]
+        matcher, best, total = self._rank(tree, offset + limit, min_probability)
+        rows = best.rows[offset:]
         terms = {t: None for t, negated in leaves(tree) if isinstance(t, Term) and not negated}
         explained = [list(matcher.explain(term, rows)) for term in terms]
         matches = [[match for each in explained if (match := each[n])] for n in range(len(rows))]
@@ -63,7 +64,7 @@ class Searcher:
         ]
         return Results(
             total,
-            self.describe(rows, found.probability[rows], matches),
+            self.describe(rows, best.probability[offset:], matches),
             reading,
             self._suggestions(query, reading) or self._respellings(query, absent),
             _notes(reading) + self._text_model_notes(reading, absent),
@@ -71,7 +72,7 @@ class Searcher:
 
     def rank(self, query: str, count: int, min_probability: float | None = None) -> Array:
         """The ids of the first `count` results, and nothing else about them."""
-        return self.postings.image_ids[self._rank(self.read(query), count, min_probability)[2]]
+        return self.postings.image_ids[self._rank(self.read(query), count, min_probability)[1].rows]
 
     def count(self, word: Word) -> int:
         """How many photos a search for just this word finds."""
@@ -111,19 +112,20 @@ class Searcher:
 
     def _rank(
         self, tree: object, count: int, min_probability: float | None
-    ) -> tuple[Matcher, Found, Array, int]:
+    ) -> tuple[Matcher, Found, int]:
+        """The first `count` results, and how many there are."""
         if min_probability is not None and not 0 <= min_probability <= 1:
             raise QueryError("min_probability lies between 0 and 1.")
 
-        def rank(afresh: bool) -> tuple[Matcher, Found, Array, int]:
+        def rank(afresh: bool) -> tuple[Matcher, Found, int]:
             matcher = Matcher(self.postings, min_probability, afresh)
             found = matcher.match(tree)
-            return matcher, found, *found.best(count)
+            return matcher, found.best(count), len(found.rows)
 
         if min_probability == 0 and self.postings.picture_count > MOST_SCORED_AFRESH:
             # What was not stored ranks below all that was, so the first pages need none of it.
-            _, found, rows, _ = ranked = rank(afresh=False)
-            if (found.probability[rows] >= STORED_FROM).all():
+            _, best, _ = ranked = rank(afresh=False)
+            if (best.probability >= STORED_FROM).all():
                 return ranked
         return rank(afresh=needs_unstored(min_probability))
 
@@ -193,6 +195,10 @@ def _rewrite(query: str, replacements: dict[str, str]) -> str:
         sign = "" if replacement else "-?"
         pattern = rf'(?<!\w){sign}(["“]?){re.escape(text)}["”]?(?!\w)'
         query = re.sub(pattern, replacement.replace("\\", r"\\"), query)
+    # A term that was dropped may leave its operator with nothing on one side.
+    query = re.sub(
+        r"(?:^|(?<=\())\s*(?:OR|AND)\s|\s(?:OR|AND|NOT)\s*(?=$|\)|OR\s|AND\s)", " ", query
+    )
     return " ".join(query.split())
 
 

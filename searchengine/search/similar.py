@@ -13,7 +13,7 @@ from searchengine.arrays import Array, unit
 from searchengine.errors import SearchEngineError
 from searchengine.recipes import Settings
 from searchengine.resources import sql
-from searchengine.search.matching import Found
+from searchengine.search.found import Found
 from searchengine.search.results import Match, Result, Results
 from searchengine.search.searcher import Searcher
 from searchengine.store.generation import Generation
@@ -132,14 +132,13 @@ def _cosines(stored: Array, rows: Array, example: Array) -> Array:
 def _results(
     searcher: Searcher, pictures: Array, similarity: Array, apart_from: int, limit: int, offset: int
 ) -> Results:
-    postings = searcher.postings
-    by_picture = np.full(len(searcher.generation.photos) + 1, np.nan, np.float32)
-    by_picture[pictures] = similarity.clip(0, 1)
-    by_picture[apart_from] = np.nan
-    by_image = by_picture[postings.pictures]
-    rows, _ = Found(by_image, np.zeros_like(by_image)).best(MOST_SIMILAR)
+    rows, at = searcher.postings.rows_showing(pictures)
+    found = Found(rows, similarity[at].clip(0, 1).astype(np.float32), np.zeros(len(at), np.float32))
+    found = found.take(pictures[at] != apart_from).best(MOST_SIMILAR)
     # Not the very best, which may be a near copy.
-    best = by_image[rows[:5]].min(initial=1)
-    rows = rows[by_image[rows] >= _LEAST_SHARE_OF_BEST * best]
-    page = rows[offset : offset + limit]
-    return Results(len(rows), searcher.describe(page, by_image[page], [[] for _ in page]))
+    best = found.probability[:5].min(initial=1)
+    rows, closeness, _ = found.take(found.probability >= _LEAST_SHARE_OF_BEST * best)
+    page = slice(offset, offset + limit)
+    return Results(
+        len(rows), searcher.describe(rows[page], closeness[page], [[] for _ in rows[page]])
+    )

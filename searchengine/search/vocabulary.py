@@ -33,6 +33,7 @@ class Word:
     predicted: bool
     model_word_id: int | None
     cutoff: float | None
+    calibrated: bool
     proposed: bool
     """By the text model; people have not yet said enough of it to calibrate on."""
     proposals: int

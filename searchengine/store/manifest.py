@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from searchengine.errors import SearchEngineError
 from searchengine.store.layout import IndexFolder, read_json, write_json
+from searchengine.store.vectors import Shape
 
 
 class Segment(NamedTuple):
@@ -46,6 +47,10 @@ class Manifest:
     """None until a model has been trained."""
     segments: list[Segment]
     text_model: TextModel | None = None
+
+    @property
+    def picture_count(self) -> int:
+        return Shape(self.shape).rows("region_counts")
 
     @property
     def names(self) -> set[str]:

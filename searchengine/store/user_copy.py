@@ -24,7 +24,7 @@ _LARGE_TABLES = {
     "annotations": "image_id",
     "region_blobs": "region_id // 1000",
 }
-"""With each row's image. They take a minute at a million photos, so they are patched if possible."""
+"""With each row's image. They take a minute at a million photos, so are patched if possible."""
 
 
 class _ChangedMeanwhileError(Exception):
@@ -70,7 +70,8 @@ def _clear(draft: Path) -> None:
 def _predictions_name(generation: Generation) -> str:
     """While this stays the same, so do the regions and annotations of any one picture."""
     shown = "SELECT bit_xor(hash(word_id)) FROM words WHERE predicted"
-    return f"{generation.manifest.lexicon} {generation.value(shown)}"
+    manifest = generation.manifest
+    return f"{manifest.lexicon} {manifest.text_model} {generation.value(shown)}"
 
 
 def _stamp(path: Path) -> str:

@@ -7,7 +7,7 @@ SELECT image_id, path, width, height, taken_at, camera, caption, picture_id FROM
 
 CREATE VIEW words AS
 SELECT
-    word_id, word, kind, photos, predicted, proposed, cutoff,
+    word_id, word, kind, photos, predicted, calibrated, proposed, cutoff,
     nullif(model_word_id, word_id) AS cluster_word_id,
     support, precision, recall, average_precision
 FROM internal.words

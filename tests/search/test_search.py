@@ -110,6 +110,8 @@ def test_an_unknown_word_finds_nothing_and_offers_a_way_on(shared_index):
     found = shared_index.search("hrose sky")
     assert (found.total, found.suggestions[0]) == (0, "horse sky")
     assert "hrose" in found.notes[0]
+    for query in ("cat OR qqqq", "qqqq OR cat", "cat NOT qqqq", "qqqq AND cat"):
+        assert shared_index.search(query).suggestions == ["cat"]
 
 
 def test_zero_ranks_every_photo_with_the_scores_that_are_stored(shared_index, matches):
