@@ -40,6 +40,7 @@ class Codebook:
     """(blobs,): the column of the word that a blob is known to be, or -1. EM is then not asked."""
 
     def project(self, vectors: Array) -> Array:
+        assert self.mean is not None and self.projection is not None
         centred = (unit(vectors) if self.soft else vectors.astype(np.float32)) - self.mean
         return unit(centred @ self.projection) if self.soft else centred @ self.projection
 
@@ -116,7 +117,8 @@ def _cluster(vectors: Array, count: int, settings: LexiconSettings) -> Codebook:
         projection = projection @ pca.fit((data - mean) @ projection).components_.T
     points = Codebook(0, None, mean, projection, soft).project(vectors)
     compared = vectors[:, list(settings.features)] if settings.features else vectors
-    count = min(count, len({vector.tobytes() for vector in compared}))
+    distinct = list({vector.tobytes(): n for n, vector in enumerate(compared)}.values())
+    count, points = min(count, len(distinct)), points[distinct] if soft else points
     # Soft blobs overlap, so where exactly their centres settle makes no measurable difference.
     quick = {"init": "random", "max_iter": 2} if soft else {}
     centres = KMeans(count, n_init=1, random_state=settings.seed, **quick).fit(points)

@@ -78,7 +78,7 @@ def choose_cutoff(probabilities: Array, truth: Array) -> float:
 
     def merit(cutoff: float) -> tuple[float, float]:
         given = probabilities >= cutoff
-        precision = np.count_nonzero(given & truth) / max(np.count_nonzero(given), 1)
+        precision = float(truth[given].mean()) if given.any() else 0.0
         return min(precision, LEAST_PRECISION), word_f1(given, truth)
 
     return float(max(CUTOFFS, key=merit))
@@ -94,4 +94,4 @@ def word_f1(given: Array, truth: Array) -> float:
 
 
 def _mix(examples: Array) -> Array:
-    return (examples / (examples + HALFWAY_EXAMPLES)).astype(np.float32)
+    return np.asarray(examples / (examples + HALFWAY_EXAMPLES), np.float32)

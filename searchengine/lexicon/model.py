@@ -47,8 +47,9 @@ class Evidence:
         return np.arange(len(self.regression)).repeat(np.diff(self.region_starts))
 
     def scores(self, weights: Array) -> Array:
-        parts = (self.table, self.regression, self.neighbours)
-        joined: Array = sum(np.float32(w) * part for w, part in zip(weights, parts, strict=True))
+        table, regression, neighbours = weights.tolist()
+        joined: Array = table * self.table + regression * self.regression
+        joined += neighbours * self.neighbours
         return joined
 
 

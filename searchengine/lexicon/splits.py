@@ -18,7 +18,7 @@ FOLDS = 5
 FEWEST_PHOTOS = 20
 FEWEST_GROUPS = 10
 LARGEST_SHARE = 0.5
-"""Of the photos, in one group or one fold."""
+"""Photos cannot be split fairly if one group has more of them than this."""
 MOST_HELD_OUT = 5000
 MOST_CELLS = 10_000_000
 """Held-out photos times words."""
@@ -48,12 +48,11 @@ def split_photos(examples: Examples, settings: LexiconSettings) -> Split | None:
     if examples.keyworded[rows].sum() < FEWEST_PHOTOS:
         return None
     shoots = np.unique(examples.shoots[rows], return_inverse=True)[1]
-    if _words_recur(examples.keywords[rows], shoots) and (
-        folds := _fold(examples, shoots, settings)
-    ):
+    recurring = _words_recur(examples.keywords[rows], shoots)
+    if recurring and (folds := _fold(examples, shoots, settings)):
         return Split(folds, _describe(folds, "whole shoots (a folder's photos of one day)"))
     if folds := _fold(examples, np.arange(len(rows)), settings):
-        kept = "bursts and near copies (too few shoots share their words to hold them out whole)"
+        kept = "bursts and near copies (too few shoots are of the same subjects to hold out whole)"
         return Split(folds, _describe(folds, kept))
     return None
 
@@ -78,7 +77,7 @@ def _fold(examples: Examples, units: Array, settings: LexiconSettings) -> list[F
         return []
     # Only the tested photos' twins need finding, so the time stays linear.
     twins = _twins(examples.photos.photo_vectors, rows, tested, settings)
-    groups = _join(*units[twins.T], units.max() + 1)[units]
+    groups = _join(units[twins[:, 0]], units[twins[:, 1]], units.max() + 1)[units]
     sizes = np.bincount(groups[keyworded])
     if np.count_nonzero(sizes) < FEWEST_GROUPS or sizes.max() > LARGEST_SHARE * sizes.sum():
         return []
@@ -86,8 +85,10 @@ def _fold(examples: Examples, units: Array, settings: LexiconSettings) -> list[F
         places = _deal(groups, keyworded, random)
         turns = np.unique(places[tested])
         return [Fold(rows[tested[places[tested] == n]], rows[places == n]) for n in turns]
-    withheld = np.isin(groups, groups[tested])
-    return [Fold(rows[tested], rows[withheld])] if withheld.mean() <= LARGEST_SHARE else []
+    # Their twins swell the fold, so it is cut back to its share.
+    chosen = random.permutation(np.unique(groups[tested]))
+    withheld = np.isin(groups, chosen[sizes[chosen].cumsum() - sizes[chosen] < sizes.sum() / FOLDS])
+    return [Fold(rows[tested[withheld[tested]]], rows[withheld])]
 
 
 def _twins(vectors: Array, rows: Array, tested: Array, settings: LexiconSettings) -> Array:

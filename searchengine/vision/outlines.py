@@ -31,7 +31,7 @@ def outline_mask(outline: str, size: tuple[int, int]) -> Array:
 
 def _region(inside: Array, outline: str) -> Region:
     height, width = inside.shape
-    rows, columns = inside.any(axis=1).nonzero()[0], inside.any(axis=0).nonzero()[0]
+    rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
     left, top = int(columns[0]) / width, int(rows[0]) / height
     right, bottom = int(columns[-1] + 1) / width, int(rows[-1] + 1) / height
     corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
@@ -45,7 +45,8 @@ def _trace(labels: Array, numbers: Array) -> list[str]:
     framed = np.pad(np.pad(labels, 1, "edge"), 1)
     # One strip of all the regions, as calls cost more than points. scikit-image's tracing and
     # simplifying would take a quarter as long as the encoder.
-    contours = contour_generator(z=np.concatenate(framed == numbers)).lines(0.5)
+    tracer = contour_generator(z=np.concatenate(framed == numbers))
+    contours = [np.asarray(line) for line in tracer.lines(0.5)]
     lengths = np.array([len(contour) for contour in contours])
     points = np.concatenate(contours)
     owners, points[:, 1] = np.divmod(points[:, 1], len(framed))
