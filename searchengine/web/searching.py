@@ -90,5 +90,5 @@ def _slider(found: Results) -> dict[str, object]:
     is_described = any(each.read_as == "description" for each in found.reading)
     return {
         "cutoff": min(cutoffs, default=DESCRIPTION_CUTOFF if is_described else None),
-        "is_calibrated": not (is_described or any(word.proposed for word in words)),
+        "is_calibrated": not is_described and all(w.calibrated for w in words if w.predicted),
     }

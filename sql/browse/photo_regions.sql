@@ -6,7 +6,7 @@ WITH named AS (
     WHERE picture_id = $picture_id
         AND word_id NOT IN (SELECT word_id FROM rejections WHERE image_id = $image_id)
 ), guessed AS (
-    SELECT word_id, word, proposed
+    SELECT word_id, word, calibrated
     FROM words
     WHERE predicted AND word_id NOT IN (SELECT word_id FROM rejections WHERE image_id = $image_id)
 )
@@ -15,7 +15,7 @@ SELECT
     coalesce(named.word, guessed.word) AS word,
     CASE WHEN named.word NOTNULL THEN 1 WHEN guessed.word NOTNULL THEN probability END AS probability,
     CASE WHEN named.word NOTNULL THEN 'correction' WHEN guessed.word NOTNULL THEN 'model' END AS source,
-    named.word NOTNULL OR proposed IS NOT TRUE AS calibrated,
+    named.word NOTNULL OR guessed.calibrated IS NOT FALSE AS calibrated,
     area, blob_id, box_left, box_top, box_right, box_bottom, outline
 FROM (FROM internal.regions WHERE picture_id = $picture_id)
 LEFT JOIN named USING (region)

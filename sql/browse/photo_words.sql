@@ -12,9 +12,10 @@ WITH said AS (
 SELECT
     word,
     kind,
+    proposed,
     coalesce(source, 'model') AS source,
     CASE WHEN source ISNULL THEN probability WHEN source = 'rejection' THEN 0 ELSE 1 END AS probability,
-    source NOTNULL OR NOT proposed AS calibrated,
+    source NOTNULL OR words.calibrated AS calibrated,
     coalesce(source <> 'rejection', probability >= cutoff) AS found,
     $image_id::BIGINT * 1000 + region AS region_id
 FROM said

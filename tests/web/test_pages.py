@@ -75,6 +75,9 @@ def test_an_index_without_pixels_has_all_its_pages(tmp_path):
     client = create_app(index).test_client()
     assert any(address.startswith("/blobs/") for address in follow_links(client, "/"))
     assert client.get("/photos/1/large.jpg").status_code == 404
+    # The thesis's scores are not calibrated, so none is shown as a percentage.
+    guesses = page(client, "/search?q=aa&min_probability=0").find_class("guessed")
+    assert guesses and not any("%" in words_of(guess) for guess in guesses)
 
 
 @pytest.fixture(scope="module")
