@@ -38,7 +38,7 @@ from searchengine.store.work import open_work
 NOUNS, NEAREST, TIMED_QUERIES = 40, 50, 60
 NOT_NOUNS = """black white red blue green brown yellow pink orange grey gray dark young little small
 large big long old high wear stand play run sit walk hold jump ride smile dress pose watch carry
-grassy climb catch outside open look swim""".split()
+grassy climb catch leap outside open look swim""".split()
 """Model-labelled: those of the commonest caption words that are mainly verbs or adjectives."""
 ABSENT = """accordion banknote calculator chandelier croissant escalator forklift keyboard laptop
 microscope microwave pizza saxophone spaghetti stapler sushi syringe toothbrush typewriter xylophone
@@ -87,20 +87,21 @@ def bare_corel() -> Bench:
     return Bench(Collection(folder), path)
 
 
-def siglip_alone(bench: Bench) -> float:
-    """With the product's own prompt, and its allowance for photos that are close to all text."""
+def siglip_alone(bench: Bench, usual_share: float) -> float:
+    """With the product's prompt, and this much of its allowance for photos close to all text."""
     pictures, collection = PictureVectors(bench.index.generation), bench.collection
     ids = dict(bench.index.sql("SELECT parse_filename(path), picture_id FROM images").rows)
     vectors = pictures.take(np.array([ids[name] for name in collection.test]))
     words = np.stack([description_vector(word) for word in collection.words])
-    fits = vectors @ directions(words, pictures.usual).T
+    fits = vectors @ directions(words, usual_share * pictures.usual).T
     return mean_average_precision((-fits).argsort(axis=0).argsort(axis=0) + 1, collection.truth)
 
 
 def nouns() -> None:
     plain, helped = flickr(with_text_model=False), flickr(with_text_model=True)
     print(" ".join(plain.collection.words))
-    report("Flickr nouns, SigLIP alone", f"mAP {siglip_alone(helped):.3f}")
+    report("Flickr nouns, SigLIP's cosine", f"mAP {siglip_alone(helped, 0):.3f}")
+    report("Flickr nouns, as descriptions", f"mAP {siglip_alone(helped, 1):.3f}")
     report("Flickr nouns, from captions", f"mAP {plain.mean_average_precision():.3f}")
     report("Flickr nouns, from captions and SigLIP", f"mAP {helped.mean_average_precision():.3f}")
     counts = plain.index.sql("SELECT count(*), count(*) FILTER (predicted) FROM words").rows[0]

@@ -58,7 +58,7 @@ def word_vectors(
                 rows = ((digests[text], vectors[digests[text]]) for text in new)
                 kept.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
     joined = b"".join(vectors[digests[text]] for text in texts)
-    return np.frombuffer(joined, np.float32).reshape(len(texts), siglip.DIMENSIONS)
+    return np.frombuffer(joined, np.float32).reshape(len(texts), siglip.WIDTH)
 
 
 def usual_vector(model_folder: Path | None, threads: int, progress: Progress) -> Array:

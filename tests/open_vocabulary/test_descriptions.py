@@ -1,0 +1,101 @@
+"""Free text, on a collection that has no keywords."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image
+from skimage import data
+
+from searchengine.open_vocabulary import relevance
+from searchengine.vision.siglip import PictureEncoder, TextEncoder
+from searchengine.web import create_app
+
+MOTORBIKE = "a red motorbike parked outside"
+PARAGRAPH = (
+    "Sales rose again last quarter, the makers say. Riders are buying more motorcycles than at any "
+    "time in a decade, and workshops (most of them small) cannot keep up with repairs to engines. "
+    '"Everybody wants a motorbike," one dealer said. Prices are expected to rise in the spring, '
+    "when the new touring bikes and scooters arrive in the showrooms."
+)
+
+
+def names(index, query, **options):
+    return [Path(result.path).name for result in index.search(query, 100, **options).results]
+
+
+def test_siglip_in_int8_tells_real_photos_apart():
+    photos = {"coffee": data.coffee(), "a cat": data.chelsea(), "a rocket": data.rocket()}
+    seeing, reading = PictureEncoder(), TextEncoder()
+    pictures = np.stack([seeing.encode(Image.fromarray(pixels)) for pixels in photos.values()])
+    texts = np.stack([reading.encode(f"a photo of {name}") for name in photos])
+    odds = relevance.LOGIT_SCALE * pictures @ texts.T + relevance.LOGIT_BIAS
+    assert odds.diagonal().min() > -6
+    assert odds[~np.eye(3, dtype=bool)].max() < -8
+
+
+def test_a_description_finds_its_photos_and_ends(bare, showing):
+    found = bare.search(MOTORBIKE, 100)
+    assert [(each.text, each.read_as) for each in found.reading] == [(MOTORBIKE, "description")]
+    assert {(m.source, m.calibrated) for r in found.results for m in r.matches} == {
+        ("text model", False)
+    }
+    assert set(names(bare, MOTORBIKE)) <= showing("motorcycle")
+    assert found.total >= len(showing("motorcycle")) / 2
+
+
+@pytest.mark.parametrize("absent", ["stapler", "a plate of spaghetti", "xqzzjk"])
+def test_something_absent_finds_nothing_and_says_so(bare, album, absent):
+    found = bare.search(absent)
+    assert (found.total, found.notes) == (0, [f"No photo seems to show “{absent}”."])
+    assert bare.search(absent, min_probability=0).total == len(album.words)
+
+
+def test_descriptions_combine_exactly(bare, album):
+    bikes, cats = set(names(bare, MOTORBIKE)), set(names(bare, "cat"))
+    assert bikes and cats
+    assert set(names(bare, f'"{MOTORBIKE}" OR cat')) == bikes | cats
+    assert set(names(bare, f"{MOTORBIKE} AND cat")) == bikes & cats
+    assert set(names(bare, f"{MOTORBIKE} -cat is:untagged")) == bikes - cats
+    assert set(names(bare, f'-"{MOTORBIKE}"')) == set(album.words) - bikes
+    assert names(bare, f"{MOTORBIKE} folder:elsewhere") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "reading"),
+    [
+        ("cat stapler", [("cat", "keyword"), ("stapler", "description")]),
+        ("the cat", [("cat", "keyword")]),
+        ("red motorcycle", [("red motorcycle", "description")]),
+        ("sleeping cat", [("sleeping cat", "description")]),
+        ("cat on a motorcycle", [("cat on a motorcycle", "description")]),
+        ("office stapler", [("office stapler", "description")]),
+        ("xylophone AND stapler", [("xylophone", "description"), ("stapler", "description")]),
+    ],
+)
+def test_how_a_query_is_read(bare, query, reading):
+    assert [(each.text, each.read_as) for each in bare.search(query).reading] == reading
+
+
+def test_a_paragraph_is_illustrated(bare, showing):
+    found = names(bare, PARAGRAPH)
+    assert found and set(found[:3]) <= showing("motorcycle")
+
+
+def test_no_percentage_is_shown_for_the_text_models_guesses(bare, cli):
+    client = create_app(bare).test_client()
+    for query in (MOTORBIKE, "cat"):
+        grid = client.get("/search", query_string={"q": query}).text.partition('id="grid"')[2]
+        assert "match" in grid and "%</b>" not in grid
+        lines = cli("search", query, "--index", bare.path).stdout.splitlines()
+        assert {line.split()[0] for line in lines} == {"-"}
+
+
+@given(arrays(np.float32, st.integers(1, 50), elements=st.floats(-40, 40, width=32)))
+def test_a_paragraph_always_keeps_its_best_photo(fits):
+    strengths = relevance.strengths(fits - relevance.thresholds(fits, least=-np.inf))
+    assert strengths[fits.argmax()] == strengths.max() >= relevance.CUTOFF
+    assert strengths.min() > 0 and strengths.max() < 1
