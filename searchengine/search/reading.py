@@ -159,7 +159,9 @@ class _Reader:
             if not self.has_text_model:
                 yield from (part for part in group if not _is_filler(part, parts))
             elif is_run:
-                yield from _describe_run([part for part in group if isinstance(part, Term)])
+                run = [part for part in group if isinstance(part, Term)]
+                if not all(_is_filler(term, parts) for term in run):
+                    yield from _describe_run(run)
             else:
                 yield from (_described(p) if isinstance(p, Term) else p for p in group)
 
@@ -178,7 +180,7 @@ def _describe_run(run: list[Term]) -> Iterator[Term]:
             yield from map(_described, group)
             continue
         words = [term.text for term in group]
-        if len(run) == 1 or not all(map(_is_filler_text, words)):
+        if len(run) == len(words) or not all(map(_is_filler_text, words)):
             yield Term(" ".join(words), described=True)
 
 

@@ -69,6 +69,7 @@ def test_descriptions_combine_exactly(bare, album):
     [
         ("cat stapler", [("cat", "keyword"), ("stapler", "description")]),
         ("the cat", [("cat", "keyword")]),
+        ('"cat" and "horse"', [("cat", "keyword"), ("horse", "keyword")]),
         ("red motorcycle", [("red motorcycle", "description")]),
         ("sleeping cat", [("sleeping cat", "description")]),
         ("cat on a motorcycle", [("cat on a motorcycle", "description")]),
