@@ -98,6 +98,10 @@ def _looking(generation: Generation) -> Looking:
         raise SearchEngineError(
             "This index learned from ready-made blobs, so it cannot see photos."
         )
+    if settings.analysis != generation.manifest.analysis:
+        raise SearchEngineError(
+            "This release sees photos in another way than the index; run `searchengine index`."
+        )
     return Looking.of(settings)
 
 

@@ -14,7 +14,6 @@ from searchengine.progress import Progress
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.layout import IndexFolder
-from searchengine.store.manifest import require_manifest
 from searchengine.store.work import Work
 
 
@@ -29,10 +28,7 @@ def keep(
     sources = [display(bytes(path)) if path else None for path in (truth, masks)]
     try:
         with open_run(folder, progress) as run:
-            if run.settings.analysis != require_manifest(folder).analysis:
-                raise SearchEngineError(
-                    "A change of recipe is unfinished; run `searchengine index`."
-                )
+            run.require_finished()
             with run.work.change():
                 _write(run.work, measured, sources)
             return run.finish("never").notes

@@ -93,7 +93,7 @@ class Run:
         return self.finish("if due")
 
     def train(self, recipe: str | None, training: dict[str, object]) -> Summary:
-        require_manifest(self.work.folder)
+        self.require_finished()
         settings = self.settings.with_training(recipe, training)
         if settings.analysis != self.settings.analysis:
             raise SearchEngineError(
@@ -102,6 +102,14 @@ class Run:
             )
         self.remember(settings)
         return self.finish("now")
+
+    def require_finished(self) -> None:
+        """Publishing now would put half-read photos in the place of a whole index."""
+        if self.settings.analysis != require_manifest(self.work.folder).analysis:
+            raise SearchEngineError(
+                f"The photos are not all read by the {self.settings.recipe} recipe yet; "
+                "`searchengine index` finishes that."
+            )
 
     def publish(self, training: publishing.Training) -> None:
         """Publish, unless nothing has changed."""

@@ -69,6 +69,15 @@ def test_an_interrupted_training_leaves_the_published_index(index):
     assert index.status().settings["training"] == {"iterations": 1}
 
 
+def test_an_unfinished_change_of_recipe_is_not_published_by_train(index):
+    before = contents(index)
+    with pytest.raises(KeyboardInterrupt):
+        Index(index.path, StopAt("Reading photos")).index(recipe="thesis")
+    with pytest.raises(SearchEngineError, match="not all read"):
+        index.train()
+    assert contents(index) == before
+
+
 def test_a_killed_indexer_frees_the_index(index):
     before = contents(index)
     command = [sys.executable, "-m", "searchengine", "train", "--index", index.path]
