@@ -1,5 +1,6 @@
 """An index run from end to end: scan, read, match keywords, train, annotate, publish."""
 
+import math
 import os
 import shutil
 import time
@@ -34,7 +35,8 @@ from searchengine.store.work import Work, open_work
 
 _FIRST_INTERIM_SECONDS = 3
 _INTERIM_SPACING = 5
-"""Reading goes on for this many times as long as the last interim publish took."""
+"""Reading goes on for this many times as long as the last interim publish took, or until
+there are this many times as many photos."""
 
 
 @contextmanager
@@ -234,11 +236,13 @@ class Run:
         published = read_manifest(self.work.folder)
         # A finished index of another recipe serves better than half of this one.
         live = request.live and (published is None or published.analysis == self.settings.analysis)
-        due = time.monotonic() + _FIRST_INTERIM_SECONDS
+        due, shown = time.monotonic() + _FIRST_INTERIM_SECONDS, math.inf
 
         def publish_if_due() -> None:
-            nonlocal due
-            if live and (started := time.monotonic()) > due:
+            nonlocal due, shown
+            started, added = time.monotonic(), reader.counts["added"]
+            if live and (started > due or added > _INTERIM_SPACING * shown):
+                shown = added
                 tables.refresh_keywords(self.work, self.settings, _unread(changes))
                 publishing.publish(self.work, self.settings, Progress(), "interim")
                 due = time.monotonic() + _INTERIM_SPACING * (time.monotonic() - started)
