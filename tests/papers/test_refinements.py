@@ -130,3 +130,19 @@ def test_options_that_cannot_work_are_refused_and_forgotten(tokens, cli, options
     assert result.exit_code
     assert cause in result.stderr
     assert not tokens.index.index().trained
+
+
+def test_eccv2002_learns_positions_and_gives_a_photo_only_its_regions_words(tokens, cli):
+    index = tokens.index
+    cli("train", "--index", index.path, "--recipe", "eccv2002", "--start", "random")
+    # The first two regions show the photo's things, and the third is the meaningless blob.
+    third = "SELECT max(probability) FROM alignments WHERE position = 2 AND words = 2"
+    assert index.sql(third).rows[0][0] < 0.1
+    given = index.sql("SELECT image_id, word_id FROM annotations WHERE probability > 0").rows
+    named = index.sql("SELECT image_id, word_id FROM regions WHERE word_id IS NOT NULL").rows
+    assert set(given) == set(named)
+
+
+def test_a_feature_set_is_all_that_the_blobs_see(meadow, cli):
+    cli("train", "--index", meadow.index.path, "--features", "colour", "--blobs", 4)
+    assert meadow.index.sql("SELECT len(centre), count(*) FROM blobs GROUP BY 1").rows == [(12, 4)]
