@@ -8,6 +8,7 @@ made-up SigLIP vectors to an index that scale.py made.
 
 import argparse
 import csv
+import os
 import shutil
 import subprocess
 import time
@@ -21,6 +22,7 @@ import numpy as np
 from accuracy import Bench
 from accuracy_measures import Collection, mean_average_precision, precision_recall_f1
 from common import COMMAND, megabytes, report, run, serving, slow_milliseconds
+from huggingface_hub.constants import HF_HOME
 
 from searchengine import Index
 from searchengine.arrays import Array, unit
@@ -43,7 +45,7 @@ grassy climb catch leap outside open look swim""".split()
 ABSENT = """accordion banknote calculator chandelier croissant escalator forklift keyboard laptop
 microscope microwave pizza saxophone spaghetti stapler sushi syringe toothbrush typewriter xylophone
 """.split()
-"""Things that Corel-5k's keywords and Flickr8k's captions do not suggest."""
+"""Things that Corel-5k's keywords do not suggest."""
 
 
 @cache
@@ -129,9 +131,13 @@ def bare() -> None:
     words = bench.collection.words
     answered = sum(bench.index.search(f'"{word}"', 0).total > 0 for word in words)
     report("Corel-5k keywords that find photos", f"{answered} of {len(words)}")
-    for name, index in (("Corel-5k", bench.index), ("Flickr", flickr(with_text_model=True).index)):
-        empty = sum(not index.search(word, 0).total for word in ABSENT)
-        report(f"absent things that find nothing in {name}", f"{empty} of {len(ABSENT)}")
+    said = " ".join(map(str, [*captions("train.csv").values(), *captions("test.csv").values()]))
+    for name, index, absent in (
+        ("Corel-5k", bench.index, ABSENT),
+        ("Flickr", flickr(with_text_model=True).index, [w for w in ABSENT if w not in said]),
+    ):
+        empty = sum(not index.search(word, 0).total for word in absent)
+        report(f"absent things that find nothing in {name}", f"{empty} of {len(absent)}")
 
 
 def free_text(index: Index) -> None:
@@ -164,7 +170,10 @@ def live() -> None:
         "all photos": lambda: index.search("", 0).total == photos,
         "all read by SigLIP": lambda: index.generation.manifest.text_model.read == photos,
     }
-    with subprocess.Popen(command) as server:
+    # The weights are downloaded, but no graph is built yet and no word has its vector.
+    shutil.rmtree(cache_folder := OPTIONS.work.resolve() / "cache", ignore_errors=True)
+    cold = os.environ | {"HF_HOME": HF_HOME, "XDG_CACHE_HOME": str(cache_folder)}
+    with subprocess.Popen(command, env=cold) as server:
         try:
             for name, has_come in stages.items():
                 while not (index.folder.pointer.exists() and has_come()):

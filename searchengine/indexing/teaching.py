@@ -23,6 +23,8 @@ from searchengine.store.work import Work
 
 LEAST_SKILL = 0.15
 """A word from captions can be seen if held-out photos rank this far from chance towards perfect."""
+_ERRORS_ABOVE_CHANCE = 2.5
+"""Among few photos, any word may rank that well by luck."""
 
 
 def teach(
@@ -80,7 +82,8 @@ def _model_words(trained: Trained) -> Columns:
 def _visible_words(examples: Examples, scores: Columns) -> Array:
     shares = examples.keywords.sum(axis=0) / max(examples.keyworded.sum(), 1)
     chance = shares[np.searchsorted(examples.word_ids, scores["word_id"])]
-    skilled = scores["average_precision"] >= chance + LEAST_SKILL * (1 - chance)
+    luck = _ERRORS_ABOVE_CHANCE * np.sqrt(chance * (1 - chance) / scores["support"])
+    skilled = scores["average_precision"] >= chance + np.maximum(LEAST_SKILL * (1 - chance), luck)
     return np.asarray(scores["word_id"][skilled])
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from searchengine.arrays import Array, unit
-from searchengine.open_vocabulary.pictures import ANALYSIS, compact
+from searchengine.open_vocabulary.pictures import ANALYSIS, compact, restored
 from searchengine.open_vocabulary.texts import usual_vector
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
@@ -46,8 +46,8 @@ def write_text_model(work: Work, settings: Settings, progress: Progress) -> Text
     if len(unread):
         photos = map_vectors(work.folder.vectors(settings.analysis), analysed)["photo_vectors"]
         landmarks = read[:: len(read) // MOST_LANDMARKS + 1]
-        targets = map_vectors(work.folder.vectors(ANALYSIS), shape)["vectors"][rows[landmarks]]
-        estimates = _estimate(part, photos, landmarks, unit(targets), unread)
+        targets = restored(map_vectors(work.folder.vectors(ANALYSIS), shape), rows[landmarks])
+        estimates = _estimate(part, photos, landmarks, targets, unread)
     first = int(unread[0]) if len(unread) else None
     return TextModel(part.name, len(read), len(unread), first, shape.files, estimates.files)
 

@@ -33,7 +33,7 @@ def weigh(
     margins = vectors @ directions.T - thresholds
     usual, common = margins.mean(axis=0), examples / (examples + HALFWAY_EXAMPLES)
     hard = truth | (probabilities > 0.05) | (margins > 0)
-    share = min(1, _MOST_EASY_CELLS / max(np.count_nonzero(~hard), 1))
+    share = min(1, _MOST_EASY_CELLS / max(int((~hard).sum()), 1))
     cells = np.nonzero(hard | (np.random.default_rng(0).random(hard.shape, np.float32) < share))
     words, sizes, right = cells[1], np.where(hard[cells], 1, 1 / share), truth[cells]
     parts = [log_odds_of(probabilities[cells]), margins[cells], usual[words], np.ones(len(words))]

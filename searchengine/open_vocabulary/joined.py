@@ -57,7 +57,8 @@ class JoinedModel(Model):
         cls, lexicon: Model, terms: TextTerms, vectors_of: Callable[[Array], Array]
     ) -> "JoinedModel":
         own = {each.name: getattr(lexicon, each.name) for each in fields(Model)}
-        return cls(**own | {"cutoffs": terms.cutoffs}, terms=terms, vectors_of=vectors_of)
+        own["cutoffs"] = terms.cutoffs
+        return cls(**own, terms=terms, vectors_of=vectors_of)
 
     @property
     def sees_whole_photos(self) -> bool:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.fft import dct, idct
 
 from searchengine.arrays import Array
 from searchengine.store.vectors import Shape, map_vectors
@@ -12,7 +13,7 @@ from searchengine.store.vectors import Shape, map_vectors
 if TYPE_CHECKING:
     from searchengine.store.generation import Generation
 
-ANALYSIS = "siglip-base-1"
+ANALYSIS = "siglip-base-dct"
 """Its name among the stored analyses. No recipe is part of it, so it outlasts a change of one."""
 
 _BLOCK = 256
@@ -21,10 +22,20 @@ _ROWS_A_THREAD = 50_000
 
 
 def compact(vectors: Array) -> dict[str, Array]:
-    """A byte a dimension, and the factor that gives each row the length 1."""
-    whole = np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True))
+    """A byte a dimension, and the factor that gives each row the length 1.
+
+    A few dimensions are far larger than the rest. The cosine transform, a rotation, spreads them
+    out, and so cuts the error of rounding to a quarter.
+    """
+    turned = dct(vectors, norm="ortho")
+    whole = np.round(127 * turned / np.abs(turned).max(axis=1, keepdims=True))
     scales = 1 / np.linalg.norm(whole, axis=1)
     return {"vectors": whole.astype(np.int8), "scales": scales.astype(np.float32)}
+
+
+def restored(store: dict[str, Array], rows: Array) -> Array:
+    """These rows of what `compact` gave, as SigLIP's vectors again."""
+    return np.asarray(idct(store["vectors"][rows] * store["scales"][rows, None], norm="ortho"))
 
 
 class PictureVectors:
@@ -50,13 +61,14 @@ class PictureVectors:
         taken = np.zeros((len(rows), len(self.usual)), np.float32)
         for store in self._stores:
             held = (rows >= 0) & (rows < len(store["scales"]))
-            taken[held] = store["vectors"][rows[held]] * store["scales"][rows[held], None]
+            taken[held] = restored(store, rows[held])
             rows = rows - len(store["scales"])
         return taken
 
     def products(self, direction: Array) -> Array:
         """Every picture's product with `direction`, or NaN. A full scan, so nothing is missed."""
-        found = [_scan(store["vectors"], direction) * store["scales"] for store in self._stores]
+        turned = dct(direction, norm="ortho")
+        found = [_scan(store["vectors"], turned) * store["scales"] for store in self._stores]
         return np.asarray(np.concatenate([*found, [np.nan]], dtype=np.float32)[self._rows])
 
 

@@ -32,8 +32,8 @@ class Proposals:
     examples: Examples
     """What EM learns from: the proposals, as people have corrected them."""
     terms: TextTerms
-    still_proposed: Array
-    """(words,) bool: people have not said enough of it to calibrate on."""
+    taken_over: Array
+    """(words,) bool: people have said enough of it to calibrate on."""
 
 
 def propose(
@@ -82,7 +82,7 @@ def propose(
         proposing=True,
         thresholds=thresholds[kept],
     )
-    return Proposals(with_vocabulary(examples, said.word_ids[kept], {}), terms, ~taken_over[kept])
+    return Proposals(with_vocabulary(examples, said.word_ids[kept], {}), terms, taken_over[kept])
 
 
 def _limits(directions: Array, words: Array, vectors: Array) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """The open vocabulary's share of an index run: whether it is on, and when it publishes."""
 
+import math
 import random
 import time
 from collections.abc import Sequence
@@ -33,30 +34,27 @@ class OpenVocabulary:
         """Made before the request is remembered, so that a bad word list changes nothing."""
         self._run, self._request, self._work = run, request, run.work
         self._before = run.settings
-        self._has_glanced = False
+        self._next_glance: float = 0
         self._words = self._read_word_list()
 
     def glance(self, pending: Sequence["Pending"], workers: "Workers") -> None:
-        """Early in a long read of photos for a server, give words to those that it has so far."""
-        if self._has_glanced:
-            return
-        self._has_glanced = True
-        settings, published = self._run.settings, read_manifest(self._work.folder)
-        if len(pending) < _LONG_READ or published is None or published.text_model:
-            return
-        if settings.open_vocabulary is False or not settings.allows_text_model:
-            return
-        if settings.vision.siglip:
-            return
-        if not (settings.open_vocabulary or self._looks_bare(pending, workers)):
-            return
-        quiet = _OnlySaying(self._run.progress)
-        if self._switch_on(quiet) is None:
-            from searchengine.open_vocabulary.reading import read_pictures, unread_pictures
+        """During a long first read of photos for a server, give words to those read so far.
 
-            sample = unread_pictures(self._work)[:FIRST_SAMPLE]
-            read_pictures(self._work, sample, workers, settings.models, quiet)
-            publishing.publish(self._work, self._run.settings, quiet, "interim")
+        Each time that they have grown fourfold, SigLIP's sample of them doubles.
+        """
+        run, work = self._run, self._work
+        if (photos := work.value("SELECT count(*) FROM files")) < self._next_glance:
+            return
+        is_first, self._next_glance = not self._next_glance, math.inf
+        quiet = _OnlySaying(run.progress)
+        if is_first and not (self._starts_early(pending, workers) and not self._switch_on(quiet)):
+            return
+        from searchengine.open_vocabulary.reading import read_pictures, unread_pictures
+
+        sample = unread_pictures(work)[: max(self._published_read(), FIRST_SAMPLE)]
+        read_pictures(work, sample, workers, run.settings.models, quiet)
+        publishing.publish(work, run.settings, quiet, "interim")
+        self._next_glance = 4 * photos
 
     def complete(self) -> None:
         """Once the photos are read: come on if need be, and have SigLIP read them all."""
@@ -86,6 +84,18 @@ class OpenVocabulary:
         photos = self._work.value("SELECT count(DISTINCT picture_key) FROM files")
         keyworded = self._work.value("SELECT arg_max(keyworded, run_id) FROM runs")
         return is_too_few(keyworded or 0, photos)
+
+    def _published_read(self) -> int:
+        published = read_manifest(self._work.folder)
+        return published.text_model.read if published and published.text_model else 0
+
+    def _starts_early(self, pending: Sequence["Pending"], workers: "Workers") -> bool:
+        settings = self._run.settings
+        if len(pending) < _LONG_READ or self._published_read() or settings.vision.siglip:
+            return False
+        if settings.open_vocabulary is None:
+            return settings.allows_text_model and self._looks_bare(pending, workers)
+        return settings.uses_text_model
 
     def _looks_bare(self, pending: Sequence["Pending"], workers: "Workers") -> bool:
         """Keywords may yet come, from the folders not read so far. A fair sample is asked."""
@@ -131,8 +141,7 @@ class OpenVocabulary:
             return
         if request.live and len(unread) > FIRST_SAMPLE:
             publishing.publish(work, run.settings, Progress(), "interim")
-        published = read_manifest(work.folder)
-        read = published.text_model.read if published and published.text_model else 0
+        read = self._published_read()
         run.progress.start("Text model reading", len(unread))
         failures, due = 0, 0.0
         with start_workers(request.workers, request.scheduler) as workers:

@@ -54,11 +54,14 @@ class TextTeacher:
             self._pictures.take(rows),
             self._pictures.usual,
         )
-        taught, still = proposals.examples, proposals.still_proposed
+        taught = proposals.examples
         # Clustering words or dropping them would need truth to judge by.
         trained = train(taught, self._settings.lexicon, Refinements(), self._progress)
-        counts = taught.keywords.sum(axis=0)
-        table = {"word_id": taught.word_ids[still], "proposals": counts[still]}
+        table = {
+            "word_id": taught.word_ids,
+            "proposals": taught.keywords.sum(axis=0),
+            "taken_over": proposals.taken_over,
+        }
         model = JoinedModel.of(trained.model, proposals.terms, self._pictures.take)
         return Trained(model, None, findings={"proposed_words": table})
 

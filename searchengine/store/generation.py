@@ -209,7 +209,7 @@ class Generation:
             "FROM lexicon.proposed_words"
             if self.manifest.text_model
             and "proposed_words" in database.table_names(self.connection, "lexicon")
-            else "FROM (VALUES (0, 0)) AS none (word_id, proposals) LIMIT 0"
+            else "FROM (VALUES (0, 0, false)) AS none (word_id, proposals, taken_over) LIMIT 0"
         )
         script.append(f"CREATE VIEW internal.proposed_words AS {proposed}")
         self.connection.execute(";".join(script))

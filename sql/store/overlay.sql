@@ -56,10 +56,12 @@ SELECT
     coalesce(wanted AND (visible OR switched_on) AND model_word_id IS NOT NULL, false) AS predicted,
     model_word_id,
     cutoff,
-    proposals IS NULL AND coalesce(
-        (SELECT (arg_max(scores, run_id) ->> 'calibrated')::BOOLEAN FROM lexicon.runs), false
+    coalesce(
+        taken_over,
+        (SELECT (arg_max(scores, run_id) ->> 'calibrated')::BOOLEAN FROM lexicon.runs),
+        false
     ) AS calibrated,
-    proposals IS NOT NULL AS proposed,
+    coalesce(NOT taken_over, false) AS proposed,
     coalesce(proposals, 0) AS proposals
 FROM internal.vocabulary
 LEFT JOIN changes USING (word_id)
