@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 ANALYSIS = "siglip-base-dct"
 """Its name among the stored analyses. No recipe is part of it, so it outlasts a change of one."""
 
-_BLOCK = 256
+_BLOCK = 1024
 """Rows widened to float32 at once: they stay in the processor's cache."""
 _ROWS_A_THREAD = 50_000
 
@@ -79,7 +79,8 @@ def _scan(vectors: Array, direction: Array) -> Array:
         stop = min(first + _ROWS_A_THREAD, len(vectors))
         for start in range(first, stop, _BLOCK):
             span = slice(start, min(start + _BLOCK, stop))
-            np.dot(vectors[span].astype(np.float32), direction, out=products[span])
+            # Not `dot`, for which BLAS would start threads of its own, at five times the cost.
+            np.vecdot(vectors[span].astype(np.float32), direction, out=products[span])
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         list(pool.map(scan_from, range(0, len(vectors), _ROWS_A_THREAD)))

@@ -13,7 +13,7 @@ def test_captions_teach_the_words_that_can_be_seen(index, scenes, tmp_path):
         for name, words in scenes.words.items()
         if name not in scenes.untagged
     }
-    captions["001.jpg"] += "\nAn axolotl."
+    captions["001.jpg"] = "An axolotl. " + captions["001.jpg"]
     with table.open("w", newline="") as file:
         csv.writer(file).writerows([("file", "caption"), *captions.items()])
     index.index(keywords=table)
