@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from searchengine.collection.folders import display, folder_keywords
 from searchengine.collection.matching import Matching, match_rows
@@ -73,7 +74,8 @@ def add_table(work: Work, path: bytes, options: TableOptions | None) -> None:
 def stored_options(work: Work, path: bytes) -> TableOptions:
     text = work.value("SELECT options FROM keyword_tables WHERE path = ?", [path]) or "{}"
     fields = json.loads(text).items()
-    return TableOptions(**{name: tuple(v) if isinstance(v, list) else v for name, v in fields})
+    options: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in fields}
+    return TableOptions(**options)
 
 
 def clear_table(work: Work, table_id: int) -> None:

@@ -154,7 +154,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     except ImportError as error:
         raise SearchEngineError("--scheduler needs the `cluster` extra to be installed.") from error
     try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=10, set_as_default=False)
         client.wait_for_workers(1, timeout=30)
     except (OSError, ValueError) as error:
         raise SearchEngineError(f"No Dask scheduler with a worker answers at {address}.") from error

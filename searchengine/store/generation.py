@@ -70,7 +70,7 @@ class Generation:
 
     def columns(self, query: str, parameters: object = None) -> Columns:
         with self.connection.cursor() as cursor:
-            return dict(cursor.execute(query, parameters).fetchnumpy())  # type: ignore[arg-type]
+            return dict(cursor.execute(query, parameters).fetchnumpy())
 
     def value(self, query: str, parameters: object = None) -> Any:
         with self.connection.cursor() as cursor:

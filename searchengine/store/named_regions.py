@@ -27,7 +27,7 @@ def place_names(
         if row["outline"]:
             regions[row["picture_key"], row["orientation"]].append(row)
 
-    placed = {}
+    placed: dict[tuple[int, int], str] = {}
     for name in named:
         candidates = regions[name.picture_key, name.orientation]
         found = [row for row in candidates if row["outline"] == name.value] or [

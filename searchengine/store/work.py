@@ -8,6 +8,7 @@ from typing import Any
 import duckdb
 import numpy as np
 
+from searchengine.arrays import Columns
 from searchengine.collection.words import Keyword, word_key
 from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
@@ -140,7 +141,7 @@ class Work:
             return
         shape, found = self.shape(analysis), list(analyses.values())
         first = shape.rows("region_counts")
-        vectors = {
+        vectors: Columns = {
             "region_counts": np.array([len(each.regions) for each in found], np.uint8),
             "region_areas": np.array([r.area for each in found for r in each.regions], np.float32),
             "region_vectors": np.concatenate([each.region_vectors for each in found]),

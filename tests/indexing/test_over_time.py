@@ -161,7 +161,8 @@ def test_an_edited_table_is_read_again_and_word_ids_last(small):
 def test_dates_and_captions_are_searchable(small):
     index, scenes = small
     scenes.table.write_text(
-        "file,caption,taken\n007.jpg,Two lanterns at the Café Royal,1962-10-31\n008.jpg,,1963-01-01\n"
+        "file,caption,taken\n007.jpg,Two lanterns at the Café Royal,1962-10-31\n"
+        "008.jpg,,1963-01-01\n"
     )
     index.index(keywords=scenes.table, table_options=TableOptions(date_column="taken"))
     for query in ("date:1962", "date:1962-10", "before:1963", "lantern", "cafe", '"café royal"'):
