@@ -56,9 +56,13 @@ class Bench:
         for column, word in enumerate(self.collection.words):
             query = {"q": f'"{word}" is:untagged', "limit": PAGE, **options}
             results, total = [], 1
-            while len(results) < total:
+            missing = {name for name, words in self.collection.test.items() if word in words}
+            # Pages after the last right photo change no measure.
+            while missing and len(results) < total:
                 page = self.client.get("/api/search", query_string=query | {"offset": len(results)})
-                results, total = results + page.json["results"], page.json["total"]
+                reply = page.json
+                results, total = results + reply["results"], reply["total"]
+                missing -= {Path(each["path"]).name for each in reply["results"]}
             found = [(rows.get(Path(each["path"]).name), each["probability"]) for each in results]
             for rank, (row, probability) in enumerate((f for f in found if f[0] is not None), 1):
                 ranks[row, column], probabilities[row, column] = rank, probability

@@ -92,8 +92,10 @@ def fit_codebook(examples: Examples, settings: LexiconSettings) -> Codebook:
         return Codebook(int(photos.region_vectors[photos.regions_of(seen)].max(initial=0)) + 1)
     sample = np.sort(np.random.default_rng(settings.seed).permutation(seen)[:MOST_SAMPLED])
     regions = np.diff(photos.region_starts)
-    # The root keeps the blobs a useful inverted index where few photos are keyworded.
-    chosen = max(regions[taught].sum() // REGIONS_A_BLOB, isqrt(regions[present].sum()), 1)
+    # Confirming a word leaves the blobs as they are. The root keeps them a useful inverted index
+    # where few photos are keyworded.
+    keyworded = regions[examples.present & examples.keyworded].sum()
+    chosen = max(keyworded // REGIONS_A_BLOB, isqrt(regions[present].sum()), 1)
     count = settings.blobs or int(min(chosen, MOST_CHOSEN_BLOBS))
     return _cluster(photos.region_vectors[photos.regions_of(sample)], count, settings)
 

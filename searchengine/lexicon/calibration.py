@@ -16,7 +16,7 @@ KNOTS = np.array([-0.2, 0, 0.01, 0.03, 0.07, 0.14, 0.25, 0.4, 0.6, 0.8, 1, 1.5])
 _AT_FACE_VALUE = logit(np.r_[1e-4, 1e-3, KNOTS[2:-2], 0.95, 0.99])
 HALFWAY_EXAMPLES = 15
 """A word with this many examples is midway between the curves."""
-_PULL, _STIFFNESS = 0.1, 4.0
+_PULL, _STIFFNESS = 0.1, 0.5
 """With little evidence, curves stay near taking scores at face value, and stay smooth."""
 _SCORE_BINS, _MIX_BINS = 200, 10
 

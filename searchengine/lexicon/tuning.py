@@ -15,6 +15,8 @@ WEIGHTS = [
     for neighbours in (0.2, 0.1, 0.35)
 ]
 """The first is used where nothing can be held out. The table always takes part."""
+TIE = 0.001
+"""Mixtures about this close in mAP are averaged, so that one example cannot swing a model."""
 HURDLES = (None, 0.1, 0.15, 0.2)
 
 
@@ -22,7 +24,8 @@ def tune(model: Model, seen: Evidence, truth: Array, examples: Array) -> Model:
     """`examples` is (photos, words): how many of each word the photo's own model was taught."""
     weights = model.weights
     if model.wholes:
-        weights = max(WEIGHTS, key=lambda each: _mean_average_precision(seen.scores(each), truth))
+        merits = np.array([_mean_average_precision(seen.scores(each), truth) for each in WEIGHTS])
+        weights = np.average(WEIGHTS, axis=0, weights=np.exp((merits - merits.max()) / TIE))
     scores = seen.scores(weights)
     calibration = fit_calibration(scores, truth, examples)
     probabilities = calibration.probabilities(scores, examples)
