@@ -154,14 +154,14 @@ def _cluster(address: str) -> Iterator[Workers]:
     except ImportError as error:
         raise SearchEngineError("--scheduler needs the `cluster` extra to be installed.") from error
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
         client.wait_for_workers(1, timeout=30)
     except (OSError, ValueError) as error:
         raise SearchEngineError(f"No Dask scheduler with a worker answers at {address}.") from error
 
     def submit(function: Callable[..., Any], *arguments: Any) -> Any:
         # Bound in, so that Dask does not take tuples among the arguments for tasks of its own.
-        return client.submit(lambda: function(*arguments), pure=False)  # type: ignore[no-untyped-call]
+        return client.submit(lambda: function(*arguments), pure=False)
 
     with client:
         yield Workers(submit, sum(client.nthreads().values()), KilledWorker)  # type: ignore[no-untyped-call]
