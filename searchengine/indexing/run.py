@@ -248,7 +248,7 @@ class Run:
                 due = time.monotonic() + _INTERIM_SPACING * (time.monotonic() - started)
                 self._open_vocabulary.glance(changes.pending, workers)
 
-        with start_workers(request.workers, request.scheduler) as workers:
+        with start_workers(request.workers, request.scheduler, len(changes.pending)) as workers:
             reader.read(workers, self.progress, publish_if_due)
         self.summary = replace(self.summary, **reader.counts)  # type: ignore[arg-type]
         self.summary.device = " and ".join(sorted(reader.devices)) or None

@@ -24,6 +24,9 @@ Arguments = tuple[Any, ...]
 TASK_SECONDS = 180
 """Several times what the largest picture that is accepted takes to decode."""
 
+_PHOTOS_WORTH_A_WORKER = 16
+"""Starting one takes about as long as reading this many."""
+
 
 class Failure(NamedTuple):
     reason: str
@@ -114,8 +117,12 @@ def usable_cores() -> int:
 
 
 @contextmanager
-def start_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
-    with _cluster(scheduler) if scheduler else _local(count or usable_cores()) as workers:
+def start_workers(count: int | None, scheduler: str | None, photos: int = 0) -> Iterator[Workers]:
+    """`photos` says how many there are to do, if that is known."""
+    count = count or usable_cores()
+    if photos:
+        count = min(count, 1 + photos // _PHOTOS_WORTH_A_WORKER)
+    with _cluster(scheduler) if scheduler else _local(count) as workers:
         yield workers
 
 
