@@ -22,8 +22,8 @@ _DIRECTION_SPREAD = 5.0
 """How far answers may turn a word's direction: the deviation of its prior, in log odds."""
 _PHOTOS_FOR_A_SECOND_PROPOSAL = 100
 """From this size on, a word proposed for just one photo is left to free-text search."""
-_LEADING_WORDS, _LEAST_SHARE_LEADING = 3, 0.125
-"""A word must be among the best three on an eighth of the photos that it is proposed for."""
+_CHANCES_TO_LEAD = 10
+"""A word that is proposed for this many photos must be the best word of one."""
 _BATCH = 1000
 
 
@@ -63,8 +63,8 @@ def propose(
     confirmed = np.diff(yes.indptr) > 0
     able = np.where(present | confirmed, offsets, -np.inf)
     proposed, leading = _best(vectors, directions, able, thresholds)
-    # Every bear fits "panda" well enough, but "bear" and others always fit it better.
-    stands_alone = leading >= _LEAST_SHARE_LEADING * proposed.sum(axis=0)
+    # Every bear fits "panda" well enough, but "bear" always fits it better.
+    stands_alone = leading | (proposed.sum(axis=0) < _CHANCES_TO_LEAD)
     places = csr_array(
         (np.ones(len(rows), bool), (rows, np.arange(len(rows)))), (len(said.photos), len(rows))
     )
@@ -112,11 +112,11 @@ def _learn(odds: Array, vectors: Array, answers: Array) -> tuple[Array, float]:
 def _best(
     vectors: Array, directions: Array, offsets: Array, thresholds: Array
 ) -> tuple[csr_array, Array]:
-    """(photos, words): each photo's best of the words that pass. And how often each word leads."""
-    batches, leading = [], np.zeros(len(directions), int)
+    """(photos, words): each photo's best of the words that pass. And the words that ever lead."""
+    batches, leading = [], np.zeros(len(directions), bool)
     for start in range(0, len(vectors), _BATCH):
         odds = vectors[start : start + _BATCH] @ directions.T + offsets
         places = np.where(odds >= 0, -odds - thresholds, np.inf).argsort().argsort()
         batches.append(csr_array((odds >= 0) & (places < MOST_A_PHOTO)))
-        leading += ((odds >= 0) & (places < _LEADING_WORDS)).sum(axis=0)
+        leading |= ((odds >= 0) & (places == 0)).any(axis=0)
     return vstack(batches, "csr"), leading
