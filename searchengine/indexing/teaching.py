@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from searchengine.arrays import Array, Columns
+from searchengine.collection.wordlists import plain, word_list
 from searchengine.evaluation.report import held_out_report
 from searchengine.indexing.lessons import Lessons
 from searchengine.lexicon.examples import Examples
@@ -55,12 +56,8 @@ def teach(
     run_id = _record_run(work, settings.recipe, examples, chosen, report.summary, seconds)
 
     words = _model_words(trained)
-    from_captions = draft.columns("SELECT word_id FROM internal.words WHERE from_captions")
-    words["visible"] = np.ones(len(words["word_id"]), bool)
-    # With no held-out photos to judge by, every word has the benefit of the doubt.
-    if (scores := report.tables.get("word_scores")) and len(scores["word_id"]):
-        unseen = np.setdiff1d(from_captions["word_id"], _visible_words(examples, scores))
-        words["visible"] = ~np.isin(words["word_id"], unseen)
+    unfit = _unfit_caption_words(draft, examples, report.tables.get("word_scores"))
+    words["visible"] = ~np.isin(words["word_id"], unfit)
     tables = trained.model.tables() | trained.findings | labels | report.tables
     part = write_lexicon(work, tables | {"model_words": words, "lessons": lessons.columns()})
     trained.model.save(part)
@@ -77,6 +74,20 @@ def _model_words(trained: Trained) -> Columns:
         "model_word_id": np.array(list(kept.values()), np.int32),
         "cutoff": np.array([cutoffs[column] for column in kept.values()], np.float32),
     }
+
+
+def _unfit_caption_words(
+    draft: Generation, examples: Examples, scores: Columns | None
+) -> list[int]:
+    """Those that cannot be seen, and those that are no fit guess at a stranger."""
+    # With no held-out photos to judge by, every word has the benefit of the doubt.
+    visible = set(_visible_words(examples, scores)) if scores and len(scores["word_id"]) else None
+    return [
+        row["word_id"]
+        for row in draft.rows("SELECT word_id, word FROM internal.words WHERE from_captions")
+        if (visible is not None and row["word_id"] not in visible)
+        or not word_list("personal_traits").isdisjoint(plain(row["word"]).split("-"))
+    ]
 
 
 def _visible_words(examples: Examples, scores: Columns) -> Array:

@@ -17,7 +17,7 @@ CREATE TABLE lexicon.model_words (
     word_id INTEGER,
     model_word_id INTEGER,
     cutoff FLOAT,
-    visible BOOLEAN  -- false for a word from captions that held-out photos show cannot be seen
+    visible BOOLEAN  -- false for a word from captions that cannot be seen, or must not be guessed
 );
 
 -- What the model was taught, to tell when enough has changed to teach it again.

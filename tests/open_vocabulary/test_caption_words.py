@@ -13,6 +13,7 @@ def test_captions_teach_the_words_that_can_be_seen(index, scenes, tmp_path):
         for name, words in scenes.words.items()
         if name not in scenes.untagged
     }
+    captions |= {n: f"Refugees. {text}" for n, text in captions.items() if "horse" in text}
     captions["001.jpg"] = "An axolotl. " + captions["001.jpg"]
     with table.open("w", newline="") as file:
         csv.writer(file).writerows([("file", "caption"), *captions.items()])
@@ -22,6 +23,7 @@ def test_captions_teach_the_words_that_can_be_seen(index, scenes, tmp_path):
     predicted = dict(index.sql("SELECT word, predicted FROM words WHERE photos > 0").rows)
     assert all(predicted[word] for word in ("cat", "coffee cup", "grass"))
     assert not any(predicted[word] for word in ("election", "budget", "merger", "strike"))
+    assert predicted["horse"] and not predicted["refugee"]
     assert not {"Reuters", "reuters", "during", "cats"} & predicted.keys()
     annotated = index.sql("SELECT DISTINCT word FROM annotations JOIN words USING (word_id)").rows
     assert all(predicted[word] for (word,) in annotated)
