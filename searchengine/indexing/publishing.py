@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Literal
 
+from searchengine import threads
 from searchengine.indexing.lessons import Lessons
 from searchengine.open_vocabulary import upkeep
 from searchengine.progress import Progress
@@ -114,7 +115,9 @@ def _with_model(
             return draft
         from searchengine.indexing.teaching import teach
 
-        lexicon, run_id = teach(work, generation, lessons, settings, progress)
+        # Again, for the libraries that came with that import.
+        with threads.at_most(work.threads):
+            lexicon, run_id = teach(work, generation, lessons, settings, progress)
     work.set("untaught", 0)
     empty = parts.write_segment(work, settings.analysis, range(0), [])
     return replace(

@@ -7,11 +7,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from importlib import import_module
 from itertools import compress
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
+from searchengine import threads
 from searchengine.collection.folders import Scan
 from searchengine.collection.tables import TableOptions
 from searchengine.errors import SearchEngineError
@@ -43,10 +43,11 @@ there are this many times as many photos."""
 def open_run(
     folder: IndexFolder, progress: Progress, workers: int | None = None
 ) -> Iterator["Run"]:
-    with open_work(folder) as work, threadpool_limits(workers):
+    with open_work(folder) as work:
         if workers:
             work.execute(f"SET threads = {workers:d}")
-        yield Run(work, RecordedProgress(folder, progress))
+        with threads.at_most(work.threads):
+            yield Run(work, RecordedProgress(folder, progress))
 
 
 def run_index(folder: IndexFolder, request: Request, progress: Progress) -> Summary:
@@ -240,6 +241,9 @@ class Run:
 
         def publish_if_due() -> None:
             nonlocal due, shown
+            if published is None:
+                # Takes a second, which is better spent while the workers are busy.
+                import_module("sklearn.cluster")
             started, added = time.monotonic(), reader.counts["added"]
             if live and (started > due or added > _INTERIM_SPACING * shown):
                 shown = added

@@ -58,7 +58,7 @@ class Workers:
         jobs, task = iter(jobs), partial(_call_each, function, together)
         pending: deque[tuple[list[tuple[T, Arguments | None]], Future[Any] | None]] = deque()
         while True:
-            while len(pending) < 4 * self.count and (some := list(islice(jobs, chunk))):
+            while len(pending) < 12 * self.count and (some := list(islice(jobs, chunk))):
                 pending.append((some, self._start(task, some)))
             if not pending:
                 return

@@ -1,10 +1,14 @@
 """Fits a model to the examples, and tries it on photos that it has not seen."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from searchengine import threads
 from searchengine.arrays import Array
 from searchengine.lexicon.annotations import HeldOut
 from searchengine.lexicon.blobs import Codebook, fit_codebook
@@ -54,13 +58,15 @@ def fit(
     if split is None:
         return Fitted(learner.finish(learner.start(examples.known), learner.choices[0]), None)
     trials = []
-    for fold in split.folds:
-        trials.append(learner.attempt(fold))
-        progress.advance()
+    with _two_at_once() as pool:
+        final = pool.submit(learner.start, examples.known)
+        for trial in pool.map(learner.attempt, split.folds):
+            trials.append(trial)
+            progress.advance()
 
     rows = np.concatenate([fold.tested for fold in split.folds])
     truth = examples.keywords[rows].toarray()
-    model, joined = learner.start(examples.known), _join([trial.seen for trial in trials])
+    model, joined = final.result(), _join([trial.seen for trial in trials])
     options = {
         count: replace(joined, region_words=vstack([t.region_words[count] for t in trials], "csr"))
         for count in learner.choices
@@ -73,6 +79,14 @@ def fit(
     progress.advance()
     baseline = np.concatenate([trial.cooccurrence_scores for trial in trials])
     return Fitted(model, HeldOut(rows, model.judge(options[iterations]), baseline, split.method))
+
+
+@contextmanager
+def _two_at_once() -> Iterator[ThreadPoolExecutor]:
+    """EM uses one core, so folds go two at a time and share the cores. More would cost memory."""
+    cores = threads.threads_in_use()
+    with threads.at_most(cores // 2), ThreadPoolExecutor(min(cores, 2)) as pool:
+        yield pool
 
 
 class _Learner:
