@@ -17,18 +17,15 @@ from searchengine.collection import jpeg
 Data = bytes | mmap
 Span = tuple[int, int]  # start, end
 
-_BLOCK = 1 << 20
-
 
 def picture_key(image: Image.Image, data: Data) -> str:
     """The key of an opened image, whose file holds `data`."""
     if image.format == "GIF":  # small, lossless, and its metadata lies between its frames
         data = repr(image.size).encode() + image.convert("RGBA").tobytes()
     digest = hashlib.sha256()
-    for start, end in list(_picture_spans(image, data)) or [(0, len(data))]:
-        end = min(end, len(data))
-        for block in range(start, end, _BLOCK):
-            digest.update(data[block : min(block + _BLOCK, end)])
+    with memoryview(data) as view:
+        for start, end in list(_picture_spans(image, data)) or [(0, len(data))]:
+            digest.update(view[start:end])
     return digest.hexdigest()[:32]
 
 

@@ -48,6 +48,8 @@ class Found(NamedTuple):
 
     def best(self, count: int) -> "Found":
         """The first `count`, best first. Equals go by row, so pages never overlap."""
+        if self.probability.strides == self.score.strides == (0,):  # All are alike.
+            return self.take(np.arange(min(count, len(self.rows))))
         merits = self.merits()
         kept = np.arange(len(merits))
         if 0 < count < len(merits):
