@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from searchengine.arrays import Array, unit
+from searchengine.arrays import Array, places_in_groups, unit
 from searchengine.errors import SearchEngineError
 from searchengine.recipes import Settings
 from searchengine.resources import sql
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 MOST_SIMILAR = 200
 COMPARED = 20_000
 """Vectors compared with the example."""
+_REGIONS_SCANNED = 100_000
+"""Up to this many, all are compared."""
 
 BURST_SIMILARITY = 0.97
 _LEAST_SHARE_OF_BEST = 0.5
@@ -59,11 +61,16 @@ def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0)
     if not 1 <= number <= len(example.region_areas) or generation.model is None:
         raise SearchEngineError(f"The index has no region {region_id}.")
     own = slice(number - 1, number)
-    found = _sharing_blobs(generation, example, own, "picture_id, region")
-    similarity = found["shared"]
+    if _has_encoder(generation) and len(photos.region_areas) <= _REGIONS_SCANNED:
+        owners = photos.region_photos
+        found = {"picture_id": owners, "region": places_in_groups(owners) + 1}
+    else:
+        found = _sharing_blobs(generation, example, own, "picture_id, region")
     if _has_encoder(generation):
         rows = photos.region_starts[found["picture_id"]] + found["region"] - 1
         similarity = _cosines(photos.region_vectors, rows, example.region_vectors[own])
+    else:
+        similarity = found["shared"]
     order = np.argsort(-similarity, kind="stable")
     pictures, first = np.unique(found["picture_id"][order], return_index=True)
     best = order[first]
