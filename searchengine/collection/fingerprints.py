@@ -5,11 +5,11 @@ bytes identify a picture, with no decoding and whatever the decoder's version. P
 corrections hang on these keys: what goes into them must never change.
 """
 
-import hashlib
 import struct
 from collections.abc import Iterator
 from mmap import mmap
 
+import xxhash
 from PIL import Image, TiffImagePlugin
 
 from searchengine.collection import jpeg
@@ -22,11 +22,11 @@ def picture_key(image: Image.Image, data: Data) -> str:
     """The key of an opened image, whose file holds `data`."""
     if image.format == "GIF":  # small, lossless, and its metadata lies between its frames
         data = repr(image.size).encode() + image.convert("RGBA").tobytes()
-    digest = hashlib.sha256()
+    digest = xxhash.xxh3_128()
     with memoryview(data) as view:
         for start, end in list(_picture_spans(image, data)) or [(0, len(data))]:
             digest.update(view[start:end])
-    return digest.hexdigest()[:32]
+    return digest.hexdigest()
 
 
 def _picture_spans(image: Image.Image, data: Data) -> Iterator[Span]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from mmap import mmap
 
+import numpy as np
+
 END_MARKER = b"\xff\xd9"
-_END = re.compile(END_MARKER)  # twice as quick as bytes.find on compressed data
+_SEARCHED_AT_ONCE = 1 << 17
 # A scan of one component: its number, its tables, and the first coefficient that it holds.
 _SINGLE_SCAN = re.compile(rb"\xff\xda\x00\x08\x01(.).(.)", re.DOTALL)
 
@@ -14,8 +16,7 @@ def picture_spans(data: bytes | mmap) -> Iterator[tuple[int, int]]:
     """The tables and scans: no APP or comment segment, and nothing from the end marker on."""
     for marker, start, end in _segments(data):
         if marker == 0xDA:
-            found = _END.search(data, start)
-            yield start, found.start() if found else len(data)
+            yield start, _end_of_scans(data, start)
         elif marker < 0xE0:
             yield start, end
 
@@ -33,6 +34,16 @@ def coarse_scans(data: bytes | mmap, components: int) -> bytes | None:
         if scan[2] == b"\x01":
             begun.add(scan[1])
     return None
+
+
+def _end_of_scans(data: bytes | mmap, start: int) -> int:
+    """On compressed data, `find` takes several times as long."""
+    for at in range(start, len(data), _SEARCHED_AT_ONCE):
+        block = np.frombuffer(data[at : at + _SEARCHED_AT_ONCE + 1], np.uint8)
+        ends = (block[:-1] == END_MARKER[0]) & (block[1:] == END_MARKER[1])
+        if ends.any():
+            return at + int(ends.argmax())
+    return len(data)
 
 
 def _segments(data: bytes | mmap) -> Iterator[tuple[int, int, int]]:

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
+from searchengine.vision.settings import REVISION
 
 CPU = "CPUExecutionProvider"
 GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
@@ -58,7 +59,7 @@ class Checkpoint:
 
     def cached(self, name: str) -> Path:
         """Where a file built from these weights is kept."""
-        model = f"{self.repository.replace('/', '--')}-{self.revision[:8]}"
+        model = f"{self.repository.replace('/', '--')}-{self.revision[:8]}-{REVISION}"
         return user_cache_path("searchengine") / "models" / model / name
 
     def _download(self, name: str, progress: Progress) -> Path:

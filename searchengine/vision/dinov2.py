@@ -80,9 +80,10 @@ class Encoder:
 
     def _stretched_positions(self, rows: int, columns: int) -> Array:
         side = isqrt(len(self._table))
-        by_row = (_bicubic(rows, side) @ self._table.reshape(side, -1)).reshape(rows, side, -1)
-        stretched: Array = (_bicubic(columns, side) @ by_row).reshape(1, rows * columns, -1)
-        return stretched
+        # Not by BLAS, whose last bit depends on its threads: int8 grows that into other regions.
+        by_row = np.einsum("ri,ijw->rjw", _bicubic(rows, side), self._table.reshape(side, side, -1))
+        stretched: Array = np.einsum("cj,rjw->rcw", _bicubic(columns, side), by_row)
+        return stretched.reshape(1, rows * columns, -1)
 
 
 def patch_grid(size: tuple[int, int], patches: int) -> tuple[int, int]:

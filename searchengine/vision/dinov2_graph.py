@@ -8,6 +8,7 @@ from searchengine.arrays import Array
 from searchengine.vision.transformer import Affine, Graph, Layer
 
 HEAD_WIDTH = 64
+SMALL_WIDTH = 384
 LAYERS = 12
 PIXEL_MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
 PIXEL_DEVIATION = 255 * np.array([0.229, 0.224, 0.225], np.float32)
@@ -16,7 +17,8 @@ PIXEL_DEVIATION = 255 * np.array([0.229, 0.224, 0.225], np.float32)
 def build_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     """Gives each picture's class token and then its patches' tokens."""
     width = len(weights["layernorm.bias"])
-    graph = Graph(width // HEAD_WIDTH, quantized)
+    # Guarding the small model against outliers would take 6% longer, for 0.002 of cosine.
+    graph = Graph(width // HEAD_WIDTH, quantized, outliers=width > SMALL_WIDTH)
     embedding = _patch_embedding(weights)
     pixels = graph.input("pixels", ["pictures", "patches", embedding.weight.shape[1]])
     positions = graph.input("positions", [1, "patches", width])

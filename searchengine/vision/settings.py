@@ -7,7 +7,7 @@ from typing import Literal
 
 PATCH_SIDE = 14
 REVISION = 1
-"""Raise it when the same settings would give other regions or vectors."""
+"""Raise it when the same settings would give other graphs, regions or vectors."""
 
 
 @dataclass(frozen=True)

@@ -51,12 +51,15 @@ class Layer:
 
 
 class Graph:
-    """Collects nodes in the order that they run. With `quantized`, linear maps run in int8."""
+    """Collects nodes in the order that they run. With `quantized`, linear maps run in int8.
 
-    def __init__(self, heads: int, quantized: bool, epsilon: float = 1e-6) -> None:
+    `outliers` says that a few of the model's tokens grow far larger than the rest.
+    """
+
+    def __init__(self, heads: int, quantized: bool, outliers: bool = True) -> None:
         self._heads = heads
         self._quantized = quantized
-        self._epsilon = epsilon
+        self._outliers = outliers
         self._inputs: list[Any] = []
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
@@ -85,7 +88,7 @@ class Graph:
         )
 
     def norm(self, tokens: str, affine: Affine) -> str:
-        return self.node("LayerNormalization", tokens, *affine, epsilon=self._epsilon)
+        return self.node("LayerNormalization", tokens, *affine, epsilon=1e-6)
 
     def attend(self, queries: str, keys: str, values: str) -> str:
         return self.node(
@@ -100,11 +103,10 @@ class Graph:
     def mlp(self, tokens: str, expand: Affine, contract: Affine, gelu: str = "Gelu") -> str:
         """`gelu` is "Gelu", or "FastGelu" for the tanh approximation."""
         hidden = self.node(gelu, self.linear(tokens, expand), domain=RUNTIME_DOMAIN)
-        if not self._quantized:
+        if not (self._quantized and self._outliers):
             return self.linear(hidden, contract)
-        # A few tokens would take up all of int8's range, so each is scaled by its largest value
-        # (GELU is never below -0.17). For 4% more time, DINOv2-base's cosine with float32 goes
-        # from 0.17 to 0.99.
+        # They would take up all of int8's range, so each token is scaled by its largest value
+        # (GELU is never below -0.17). DINOv2-base's cosine with float32 goes from 0.17 to 0.99.
         scale = self.node("Max", self.node("ReduceMax", hidden, axes=[-1]), np.array(0.2, "f"))
         unbiased = Affine(contract.weight, np.zeros_like(contract.bias))
         scaled = self.linear(self.node("Div", hidden, scale), unbiased)

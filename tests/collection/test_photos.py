@@ -15,6 +15,7 @@ from photo_files import (
     xmp,
 )
 from PIL import Image
+from xxhash import xxh3_128_hexdigest
 
 from searchengine.collection.photos import inspect_file
 from searchengine.collection.words import Keyword
@@ -45,11 +46,20 @@ def test_the_key_is_the_same_in_every_release(tmp_path):
     header = "424d3a000000000000003600000028000000010000000100000001001800" + "00" * 24
     content = bytes.fromhex(header + "1e1edc00")
     (tmp_path / "a.bmp").write_bytes(content)
-    assert inspect_file(tmp_path / "a.bmp").picture_key == hashlib.sha256(content).hexdigest()[:32]
+    assert inspect_file(tmp_path / "a.bmp").picture_key == xxh3_128_hexdigest(content)
     data = save(tmp_path / "a.jpg").read_bytes()
     tables_and_scan = data[data.index(b"\xff\xdb") : -2]
-    expected = hashlib.sha256(tables_and_scan).hexdigest()[:32]
+    expected = xxh3_128_hexdigest(tables_and_scan)
     (tmp_path / "a.jpg").write_bytes(data + b"a motion photo's video")
+    assert inspect_file(tmp_path / "a.jpg").picture_key == expected
+
+
+@pytest.mark.parametrize("length", range(2**17 - 3, 2**17 + 2))
+def test_a_long_scan_is_hashed_up_to_its_end_marker(tmp_path, length):
+    data = save(tmp_path / "a.jpg").read_bytes()[:-2]
+    data = data.ljust(data.index(b"\xff\xda") + length, b"\0")
+    (tmp_path / "a.jpg").write_bytes(data + b"\xff\xd9 a trailer \xff\xd9")
+    expected = xxh3_128_hexdigest(data[data.index(b"\xff\xdb") :])
     assert inspect_file(tmp_path / "a.jpg").picture_key == expected
 
 

@@ -8,6 +8,7 @@ import onnxruntime
 import pytest
 from PIL import Image
 from skimage import data
+from threadpoolctl import threadpool_limits
 
 from searchengine.arrays import unit
 from searchengine.errors import SearchEngineError
@@ -51,6 +52,18 @@ def test_int8_stays_close_to_float32(usual, as_on_a_gpu):
     assert quick.patches.shape == (8, 12, 384)
     assert unit(quick.whole) @ unit(exact.whole) > 0.98
     assert (unit(quick.patches) * unit(exact.patches)).sum(axis=-1).mean() > 0.97
+
+
+def test_tokens_do_not_depend_on_how_many_threads_numpy_has():
+    # Workers have one thread, while `annotate` and the server have them all.
+    pictures = [Image.fromarray(data.astronaut()).rotate(n).resize((300, 200)) for n in range(12)]
+
+    def tokens(threads):
+        with threadpool_limits(threads):
+            encoded = Encoder(*prepare_encoder(SMALL, None, Progress())).encode(pictures, 176)
+        return [each.patches for each in encoded]
+
+    assert np.array_equal(tokens(1), tokens(2))
 
 
 def test_one_huge_token_does_not_drown_the_others_in_int8():
