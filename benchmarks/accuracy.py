@@ -31,6 +31,8 @@ from searchengine.web import create_app
 
 PAGE = 1000
 QUESTIONS, QUESTIONS_BETWEEN_TRAININGS = 500, 250
+REVIEW_STARTS = 5
+"""On 499 test photos, one start's gain is hardly larger than its noise."""
 
 
 class Bench:
@@ -130,28 +132,38 @@ def msrc() -> None:
 
 
 @cache
-def from_every_tenth_row() -> tuple[Bench, float]:
-    bench, table = indexed("corel5k").copy("tenth"), OPTIONS.work / "tenth.csv"
+def from_every_tenth_row(first: int) -> tuple[Bench, float]:
+    bench, table = indexed("corel5k").copy(f"tenth-{first}"), OPTIONS.work / f"{first}.csv"
     rows = [(name, ";".join(words)) for name, words in bench.collection.train.items()]
     with table.open("w", newline="") as file:
-        csv.writer(file).writerows([("file", "keywords"), *rows[::10]])
+        csv.writer(file).writerows([("file", "keywords"), *rows[first::10]])
     bench.command("forget", bench.collection.folder / "train.csv")
     bench.command("index", "--keywords", table)
     return bench, bench.mean_average_precision()
 
 
 def tenth() -> None:
-    report("Corel-5k mAP from every tenth row", f"{from_every_tenth_row()[1]:.3f}")
+    report("Corel-5k mAP from every tenth row", f"{from_every_tenth_row(0)[1]:.3f}")
 
 
 def review() -> None:
+    starts = [review_gains(first) for first in range(REVIEW_STARTS)]
+    for label in starts[0]:
+        gains = [each[label] for each in starts]
+        listed = ", ".join(f"{gain:+.3f}" for gain in gains)
+        report(
+            f"Gain in mAP from {QUESTIONS} {label} questions", f"{np.mean(gains):+.4f}: {listed}"
+        )
+
+
+def review_gains(first: int) -> dict[str, float]:
     """A person goes through the words in turn, one question each, and answers from train.csv."""
-    start, before = from_every_tenth_row()
+    start, before = from_every_tenth_row(first)
     known = start.collection.train
-    words = sorted({word for name in list(known)[::10] for word in known[name]})
+    words = sorted({word for name in list(known)[first::10] for word in known[name]})
     ids = dict(start.index.sql("SELECT parse_filename(path), image_id FROM images").rows)
-    untagged = [name for n, name in enumerate(known) if n % 10]
-    random = np.random.default_rng(0)
+    untagged = [name for n, name in enumerate(known) if n % 10 != first]
+    random, gains = np.random.default_rng(first), {}
 
     def from_the_queue(bench: Bench, word: str) -> str | None:
         queue = bench.client.get("/api/review", query_string={"word": word}).json["results"]
@@ -167,8 +179,8 @@ def review() -> None:
                 asked += 1
                 if asked % QUESTIONS_BETWEEN_TRAININGS == 0:
                     bench.command("train")
-        gain = bench.mean_average_precision() - before
-        report(f"Gain in mAP from {QUESTIONS} {label} questions", f"{gain:+.3f}")
+        gains[label] = bench.mean_average_precision() - before
+    return gains
 
 
 def ablation() -> None:

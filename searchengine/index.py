@@ -94,7 +94,7 @@ class Index:
             tokens=_absolute(tokens),
             recipe=recipe,
             training=training,
-            exclude=[exclude] if isinstance(exclude, str) else list(exclude),
+            exclude=_patterns(exclude),
             settings={name: value for name, value in settings.items() if value is not None},
             workers=workers,
             scheduler=scheduler,
@@ -114,7 +114,7 @@ class Index:
         from searchengine.indexing.preview import preview
 
         request = Request(
-            _absolute(folders), _absolute(keywords), table_options, exclude=[*exclude]
+            _absolute(folders), _absolute(keywords), table_options, exclude=_patterns(exclude)
         )
         return preview(self.folder, request)
 
@@ -139,7 +139,7 @@ class Index:
 
         self.folder.require()
         with open_run(self.folder, self.progress) as run:
-            return forget(run, _absolute(paths), list(exclude))
+            return forget(run, _absolute(paths), _patterns(exclude))
 
     def search(
         self, query: str, limit: int = 50, offset: int = 0, min_probability: float | None = None
@@ -230,6 +230,10 @@ class Index:
 
     def status(self) -> Status:
         return read_status(self.folder, lambda: self.generation)
+
+
+def _patterns(exclude: Sequence[str]) -> list[str]:
+    return [exclude] if isinstance(exclude, str) else list(exclude)
 
 
 def _absolute(paths: Paths) -> list[bytes]:

@@ -6,8 +6,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +32,7 @@ class Sheet:
     delimiter: str  # empty in a workbook
     encoding: str
     layout: str  # how the file was understood, in words
+    doubt: str | None = None  # what became of a workbook's other tables
 
 
 def open_sheet(
@@ -50,17 +51,15 @@ def open_sheet(
         raise SearchEngineError(f"it cannot be read: {error.strerror}.") from error
     is_workbook = data.startswith(b"PK\x03\x04")
     readings = _workbook_readings(data, sheet) if is_workbook else _text_readings(data, encoding)
-    best, best_score, widest = None, 0, list[str]()
+    tables, widest = dict[str, Sheet](), list[str]()
     for reading in readings:
-        for position, (line, cells) in enumerate(reading.top):
-            widest = max(widest, [cell for cell in cells if cell], key=len)
-            if score(cells) > best_score:
-                below = islice(reading.records, position + 1, None)
-                layout = f"{reading.description}, header on line {line}"
-                best = Sheet(cells, below, reading.delimiter, reading.encoding, layout)
-                best_score = score(cells)
-    if best:
-        return best
+        widest = max([widest, *(list(filter(None, cells)) for _, cells in reading.top)], key=len)
+        scores = [score(cells) for _, cells in reading.top]
+        if any(scores):
+            tables[reading.description] = reading.headed_by(scores.index(max(scores)))
+    if tables:
+        best = max(tables.values(), key=lambda table: score(table.header))
+        return _with_like_sheets(best, tables) if is_workbook and len(tables) > 1 else best
     if not widest:
         raise SearchEngineError("it is empty: save or export it again.")
     found = ", ".join(cell[:30] for cell in widest[:12])
@@ -75,6 +74,21 @@ class _Reading(NamedTuple):
     records: Iterator[Record]
     delimiter: str = ""
     encoding: str = "utf-8"
+
+    def headed_by(self, position: int) -> Sheet:
+        (line, header), below = self.top[position], islice(self.records, position + 1, None)
+        layout = f"{self.description}, header on line {line}"
+        return Sheet(header, below, self.delimiter, self.encoding, layout)
+
+
+def _with_like_sheets(best: Sheet, tables: dict[str, Sheet]) -> Sheet:
+    """A catalogue often has a sheet for each year or box, all under one header."""
+    alike = [name for name, table in tables.items() if table.header == best.header]
+    others = [name for name in tables if name not in alike]
+    left_out = f", and not {', '.join(others)}, for want of the same header" if others else ""
+    doubt = f"read {', '.join(alike)}{left_out}; --sheet chooses one."
+    records = chain.from_iterable(tables[name].records for name in alike)
+    return replace(best, records=records, doubt=doubt)
 
 
 def _text_readings(data: bytes, encoding: str | None) -> Iterator[_Reading]:
@@ -119,7 +133,11 @@ def _workbook_readings(data: bytes, name: str | None) -> Iterator[_Reading]:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
         raise SearchEngineError(f"it is not an Excel workbook: {_SAVE_AGAIN}") from error
-    sheets = [s for s in book.worksheets if not name or s.title.casefold() == name.casefold()]
+    sheets = [
+        sheet
+        for sheet in book.worksheets
+        if (sheet.title.casefold() == name.casefold() if name else sheet.sheet_state == "visible")
+    ]
     if not sheets:
         raise SearchEngineError(f"it has no sheet {name}, only {', '.join(book.sheetnames)}.")
     for sheet in sheets:

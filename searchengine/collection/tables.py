@@ -175,6 +175,8 @@ class _Table:
 
     def doubts(self) -> Iterator[str]:
         """What the user should check, since it was guessed or left out."""
+        if self.sheet.doubt:
+            yield self.sheet.doubt
         if sample := self._guessed_text():
             yield (
                 f'read as {self.sheet.encoding}. If "{sample}" looks wrong, '

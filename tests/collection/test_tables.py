@@ -124,6 +124,25 @@ def test_a_workbook(tmp_path):
         read(path, sheet="Other")
 
 
+def test_sheets_with_one_header_are_one_table_and_others_are_named(tmp_path):
+    book = openpyxl.Workbook()
+    for title, rows in {
+        "2019": [["File", "Keywords"], ["a.jpg", "cow"]],
+        "2020": [["Second box"], ["File", "Keywords"], ["b.jpg", "pig"]],
+        "Loans": [["Photo", "Tags"], ["c.jpg", "hen"]],
+        "Old": [["File", "Keywords"], ["a.jpg", "horse"]],
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book["Old"].sheet_state = "hidden"
+    book.save(path := tmp_path / "words.xlsx")
+    assert read(path) == [("a.jpg", ["cow"]), ("b.jpg", ["pig"])]
+    assert "read sheet 2019, sheet 2020, and not sheet Loans" in describe_table(path)[-1]
+    assert read(path, sheet="2020") == [("b.jpg", ["pig"])]
+    assert read(path, sheet="old") == [("a.jpg", ["horse"])]
+
+
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [

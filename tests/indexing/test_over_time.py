@@ -224,7 +224,7 @@ def test_exclusions_hold_until_they_are_forgotten(small):
     index, _ = small
     assert index.index(exclude=["00[78].jpg"]).removed == 2
     assert index.index().added == 0
-    index.forget(exclude=["00[78].jpg"])
+    index.forget(exclude="00[78].jpg")
     assert index.index().added == 2
 
 
