@@ -20,6 +20,8 @@ from PIL import Image, ImageChops
 from searchengine import Index
 
 SIZES = {"640px": (640, 427), "12mp": (4242, 2828)}
+ROUNDS = 3
+"""Taken in turns, since a shared machine's speed drifts."""
 LARGE_ORIGINALS = 250
 """Encoding 12 megapixels is slow, so each of these is saved with several quantization tables."""
 
@@ -68,12 +70,14 @@ def against_clip(corel: Path, work: Path, name: str, count: int) -> None:
     make_photos(corel, folder, SIZES[name], count)
     photos = sorted(folder.glob("*.jpg"))
     size = sum(len(photo.read_bytes()) for photo in photos) / len(photos)
-    ours = run("index", folder, "--keywords", folder / "keywords.csv", "--index", fresh(work / "i"))
-    clip = clip_seconds(photos)
+    index = ("index", folder, "--keywords", folder / "keywords.csv", "--index")
+    rounds = [(run(*index, fresh(work / "i")).seconds, clip_seconds(photos)) for _ in range(ROUNDS)]
+    ours, clip = np.median(rounds, axis=0)
+    ratios = sorted(theirs / own for own, theirs in rounds)
     report(
         f"{len(photos):,} photos of {name}, {size / 1000:,.0f} KB each",
-        f"{len(photos) / ours.seconds:.1f} photos/s, CLIP {len(photos) / clip:.1f}: "
-        f"{clip / ours.seconds:.2f}x",
+        f"{len(photos) / ours:.1f} photos/s, CLIP {len(photos) / clip:.1f}: "
+        f"{np.median(ratios):.2f}x, from {ratios[0]:.2f} to {ratios[-1]:.2f}",
     )
 
 

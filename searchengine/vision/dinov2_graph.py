@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from searchengine.arrays import Array
+from searchengine.vision.lean_transformer import LeanGraph
 from searchengine.vision.transformer import Affine, Graph, Layer
 
 HEAD_WIDTH = 64
@@ -17,8 +18,8 @@ PIXEL_DEVIATION = 255 * np.array([0.229, 0.224, 0.225], np.float32)
 def build_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     """Gives each picture's class token and then its patches' tokens."""
     width = len(weights["layernorm.bias"])
-    # Guarding the small model against outliers would take 6% longer, for 0.002 of cosine.
-    graph = Graph(width // HEAD_WIDTH, quantized, outliers=width > SMALL_WIDTH)
+    heads = width // HEAD_WIDTH
+    graph = LeanGraph(heads) if quantized and width == SMALL_WIDTH else Graph(heads, quantized)
     embedding = _patch_embedding(weights)
     pixels = graph.input("pixels", ["pictures", "patches", embedding.weight.shape[1]])
     positions = graph.input("positions", [1, "patches", width])
@@ -26,8 +27,7 @@ def build_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     first = weights["embeddings.cls_token"] + weights["embeddings.position_embeddings"][:, :1]
     shape = graph.node("Concat", graph.node("Shape", pixels, end=1), np.array([1, width]), axis=0)
     tokens = graph.node("Concat", graph.node("Expand", first, shape), patches, axis=1)
-    for number in range(LAYERS):
-        tokens = graph.layer(tokens, _layer(weights, f"encoder.layer.{number}"))
+    tokens = graph.layers(tokens, [_layer(weights, f"encoder.layer.{n}") for n in range(LAYERS)])
     return graph.serialized([graph.norm(tokens, Affine.named(weights, "layernorm"))])
 
 

@@ -34,7 +34,7 @@ def group_patches(patches: Array, image: Image.Image, count: int) -> Array:
     vectors = patches.reshape(-1, width)
     colours = cell_colours(image, rows, columns).reshape(-1, 3) / COLOUR_REACH
     points = np.hstack([vectors, GROUPING_COLOUR * (colours - colours.mean(axis=0))])
-    pairs = np.triu(np.ones((len(points), len(points)), bool), 1)
+    pairs = ~np.tri(len(points), dtype=bool)
     distances = np.sqrt(np.maximum(-2 * np.matmul(*_factors(points, points))[pairs], 0))
     groups = fcluster(ward(distances), count, "maxclust")
     sums: Array = (groups == np.arange(1, groups.max() + 1)[:, None]).astype(np.float32) @ vectors

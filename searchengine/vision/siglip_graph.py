@@ -43,10 +43,11 @@ def build_text_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
 def _layers(graph: Graph, tokens: str, weights: Mapping[str, Array], tower: str) -> str:
     parts = ["layer_norm1", *(f"self_attn.{name}_proj" for name in ("q", "k", "v", "out"))]
     parts += ["layer_norm2", "mlp.fc1", "mlp.fc2"]
-    for number in range(LAYERS):
-        names = (f"{tower}.encoder.layers.{number}.{part}" for part in parts)
-        tokens = graph.layer(tokens, Layer(*(Affine.named(weights, n) for n in names)), GELU)
-    return tokens
+    layers = [
+        Layer(*(Affine.named(weights, f"{tower}.encoder.layers.{n}.{part}") for part in parts))
+        for n in range(LAYERS)
+    ]
+    return graph.layers(tokens, layers, GELU)
 
 
 def _pooled(graph: Graph, tokens: str, weights: Mapping[str, Array]) -> str:
@@ -60,5 +61,5 @@ def _pooled(graph: Graph, tokens: str, weights: Mapping[str, Array]) -> str:
     probe = graph.node("Identity", weights["vision_model.head.probe"] @ query.weight.T + query.bias)
     attended = graph.attend(probe, graph.linear(tokens, key), graph.linear(tokens, value))
     pooled = graph.linear(attended, part("attention.out_proj"))
-    normed = graph.norm(pooled, part("layernorm"))
-    return graph.node("Add", pooled, graph.mlp(normed, part("mlp.fc1"), part("mlp.fc2"), GELU))
+    (expanded,) = graph.project(pooled, part("layernorm"), part("mlp.fc1"))
+    return graph.node("Add", pooled, graph.contract(expanded, part("mlp.fc2"), GELU))

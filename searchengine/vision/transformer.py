@@ -1,7 +1,7 @@
 """Builds the ONNX graph of a transformer encoder from a publisher's weights.
 
 Vision and text transformers differ only in how tokens go in and vectors come out, so a model's
-own module spells out its two ends and leaves the layers between to `Graph.layer`. Values are
+own module spells out its two ends and leaves the layers between to `Graph.layers`. Values are
 named by strings, and tokens have the shape (batch, tokens, width).
 """
 
@@ -35,6 +35,11 @@ class Affine(NamedTuple):
         """The same map with each output multiplied by its factor."""
         return Affine(self.weight * factors[:, None], self.bias * factors)
 
+    def in_int8(self) -> tuple[Array, Array]:
+        """The weight as (inputs, outputs) whole numbers, and each output's step."""
+        steps = np.maximum(np.abs(self.weight).max(axis=1), 1e-12) / LARGEST_WEIGHT
+        return np.round(self.weight.T / steps).astype(np.int8), steps
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -51,15 +56,14 @@ class Layer:
 
 
 class Graph:
-    """Collects nodes in the order that they run. With `quantized`, linear maps run in int8.
+    """Collects nodes in the order that they run. With `quantized`, linear maps run in int8."""
 
-    `outliers` says that a few of the model's tokens grow far larger than the rest.
-    """
+    OPSET, IR_VERSION = 17, 8
+    """Old enough for every GPU provider."""
 
-    def __init__(self, heads: int, quantized: bool, outliers: bool = True) -> None:
+    def __init__(self, heads: int, quantized: bool) -> None:
         self._heads = heads
         self._quantized = quantized
-        self._outliers = outliers
         self._inputs: list[Any] = []
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
@@ -78,17 +82,20 @@ class Graph:
 
     def linear(self, tokens: str, affine: Affine, exact: bool = False) -> str:
         """With `exact`, it stays in float32 in a quantized graph too."""
-        matrix = np.ascontiguousarray(affine.weight.T)
         if exact or not self._quantized:
-            return self.node("Add", self.node("MatMul", tokens, matrix), affine.bias)
-        steps = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / LARGEST_WEIGHT
-        whole = np.round(matrix / steps).astype(np.int8)
+            return self.node("Add", self.node("MatMul", tokens, affine.weight.T), affine.bias)
+        whole, steps = affine.in_int8()
         return self.node(
             "DynamicQuantizeMatMul", tokens, whole, steps, "", affine.bias, domain=RUNTIME_DOMAIN
         )
 
     def norm(self, tokens: str, affine: Affine) -> str:
         return self.node("LayerNormalization", tokens, *affine, epsilon=1e-6)
+
+    def project(self, tokens: str, norm: Affine, *maps: Affine) -> list[str]:
+        """Each linear map of the normed tokens."""
+        normed = self.norm(tokens, norm)
+        return [self.linear(normed, each) for each in maps]
 
     def attend(self, queries: str, keys: str, values: str) -> str:
         return self.node(
@@ -100,30 +107,33 @@ class Graph:
             domain=RUNTIME_DOMAIN,
         )
 
-    def mlp(self, tokens: str, expand: Affine, contract: Affine, gelu: str = "Gelu") -> str:
-        """`gelu` is "Gelu", or "FastGelu" for the tanh approximation."""
-        hidden = self.node(gelu, self.linear(tokens, expand), domain=RUNTIME_DOMAIN)
-        if not (self._quantized and self._outliers):
+    def contract(self, expanded: str, contract: Affine, gelu: str = "Gelu") -> str:
+        """An MLP's second half. `gelu` is "Gelu", or "FastGelu" for the tanh approximation."""
+        hidden = self.node(gelu, expanded, domain=RUNTIME_DOMAIN)
+        if not self._quantized:
             return self.linear(hidden, contract)
-        # They would take up all of int8's range, so each token is scaled by its largest value
-        # (GELU is never below -0.17). DINOv2-base's cosine with float32 goes from 0.17 to 0.99.
+        # A few tokens would take up all of int8's range, so each is scaled by its largest value
+        # (GELU is never below -0.17). For 4% more time, DINOv2-base's cosine with float32 goes
+        # from 0.17 to 0.99.
         scale = self.node("Max", self.node("ReduceMax", hidden, axes=[-1]), np.array(0.2, "f"))
         unbiased = Affine(contract.weight, np.zeros_like(contract.bias))
         scaled = self.linear(self.node("Div", hidden, scale), unbiased)
         return self.node("Add", self.node("Mul", scaled, scale), contract.bias)
 
-    def layer(self, tokens: str, layer: Layer, gelu: str = "Gelu") -> str:
-        normed = self.norm(tokens, layer.attention_norm)
-        parts = (self.linear(normed, part) for part in (layer.query, layer.key, layer.value))
-        tokens = self.node("Add", tokens, self.linear(self.attend(*parts), layer.attention_output))
-        normed = self.norm(tokens, layer.mlp_norm)
-        return self.node("Add", tokens, self.mlp(normed, layer.expand, layer.contract, gelu))
+    def layers(self, tokens: str, layers: Sequence[Layer], gelu: str = "Gelu") -> str:
+        for layer in layers:
+            parts = self.project(tokens, layer.attention_norm, layer.query, layer.key, layer.value)
+            attended = self.linear(self.attend(*parts), layer.attention_output)
+            tokens = self.node("Add", tokens, attended)
+            (expanded,) = self.project(tokens, layer.mlp_norm, layer.expand)
+            tokens = self.node("Add", tokens, self.contract(expanded, layer.contract, gelu))
+        return tokens
 
     def serialized(self, outputs: Sequence[str]) -> bytes:
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
         graph = helper.make_graph(self._nodes, "encoder", self._inputs, results, self._constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        opsets = [helper.make_opsetid("", self.OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=self.IR_VERSION)
         return bytes(model.SerializeToString())
 
     def _constant(self, array: Array) -> str:

@@ -77,7 +77,8 @@ def test_one_huge_token_does_not_drown_the_others_in_int8():
 
     def outputs(quantized):
         graph = Graph(1, quantized)
-        model = graph.serialized([graph.mlp(graph.input("tokens", [1, 10, 16]), *maps)])
+        expanded = graph.linear(graph.input("tokens", [1, 10, 16]), maps[0])
+        model = graph.serialized([graph.contract(expanded, maps[1])])
         return unit(onnxruntime.InferenceSession(model).run(None, {"tokens": tokens})[0])
 
     assert (outputs(True) * outputs(False)).sum(axis=-1).min() > 0.99
