@@ -1,6 +1,5 @@
 """The JSON API. docs/api.md describes it."""
 
-from dataclasses import asdict
 from typing import Any, TypeVar
 
 from flask import Blueprint, Response, abort, request
@@ -35,18 +34,18 @@ _TYPE_NAMES = {str: "a string", int: "an id", list: "a list of ids", bool: "true
 @api.get("/search")
 def search() -> Json:
     if not is_published():
-        return asdict(Results(0, [], notes=["The index has no results yet."]))
-    return asdict(Listing.requested().results(*paging()))
+        return vars(Results(0, [], notes=["The index has no results yet."]))
+    return vars(Listing.requested().results(*paging()))
 
 
 @api.post("/search")
 def search_by_upload() -> Json:
-    return asdict(Listing(upload=receive_upload()).results(*paging()))
+    return vars(Listing(upload=receive_upload()).results(*paging()))
 
 
 @api.get("/completions")
 def completions() -> Json:
-    return {"completions": list(map(asdict, hints.complete(searcher(), request.args.get("q", ""))))}
+    return {"completions": hints.complete(searcher(), request.args.get("q", ""))}
 
 
 @api.get("/related")
@@ -84,7 +83,7 @@ def blob(blob_id: int) -> Json:
 @api.get("/review")
 def review_queue() -> Json:
     queue = review.review_queue(searcher(), requested_word().word, paging(QUESTIONS)[0])
-    return {"results": list(map(asdict, queue))}
+    return {"results": queue}
 
 
 @api.get("/corrections")

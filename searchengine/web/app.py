@@ -2,8 +2,10 @@
 
 import mimetypes
 from collections.abc import Sequence
+from dataclasses import is_dataclass
 
 from flask import Flask
+from flask.json.provider import DefaultJSONProvider
 from werkzeug.routing import IntegerConverter
 
 from searchengine.index import Index
@@ -25,6 +27,13 @@ class _Id(IntegerConverter):
     regex = "[0-9]{1,15}"
 
 
+class _Json(DefaultJSONProvider):
+    @staticmethod
+    def default(value: object) -> object:
+        # Flask would call `asdict`, whose deep copy takes a quarter of a search's time.
+        return vars(value) if is_dataclass(value) else DefaultJSONProvider.default(value)
+
+
 def create_app(
     index: Index,
     *,
@@ -40,6 +49,7 @@ def create_app(
         template_folder=resource_folder("templates"),
         static_folder=resource_folder("static"),
     )
+    app.json = _Json(app)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.extensions["searchengine"] = Site(index, notice, Trainer(index.folder))
     app.url_map.converters["id"] = _Id
