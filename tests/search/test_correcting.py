@@ -54,8 +54,10 @@ def test_a_word_can_be_kept_from_prediction(index):
 
 
 def test_a_named_region_is_the_one_behind_its_word_and_outlives_the_recipe(index):
-    photo = predicted(index, "grass")
-    region = found(index, "grass")[photo].matches[0].region_id
+    # The largest, since only a region that lies mostly inside it can inherit the name.
+    earning = [hit.matches[0].region_id for hit in found(index, "grass is:untagged").values()]
+    query = "SELECT image_id, region_id FROM regions WHERE region_id IN ? ORDER BY area DESC"
+    photo, region = index.sql(query, [earning]).rows[0]
     index.corrections.name_region(region, "meadow")
     assert found(index, "meadow")[photo].matches[0].region_id == region
     assert photo in found(index, "meadow:bottom")
