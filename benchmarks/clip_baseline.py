@@ -42,7 +42,7 @@ def random_clip() -> bytes:
     for _ in range(LAYERS):
         attention = (linear() for _ in range(4))
         mlp = linear(outputs=4 * WIDTH), linear(inputs=4 * WIDTH)
-        tokens = graph.layers(tokens, [Layer(norm, *attention, norm, *mlp)])
+        tokens = graph.layer(tokens, Layer(norm, *attention, norm, *mlp))
     first = graph.node("Gather", tokens, np.array(0), axis=1)
     return graph.serialized([graph.linear(graph.norm(first, norm), linear(outputs=OUTPUTS))])
 

@@ -27,7 +27,8 @@ def build_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     first = weights["embeddings.cls_token"] + weights["embeddings.position_embeddings"][:, :1]
     shape = graph.node("Concat", graph.node("Shape", pixels, end=1), np.array([1, width]), axis=0)
     tokens = graph.node("Concat", graph.node("Expand", first, shape), patches, axis=1)
-    tokens = graph.layers(tokens, [_layer(weights, f"encoder.layer.{n}") for n in range(LAYERS)])
+    for number in range(LAYERS):
+        tokens = graph.layer(tokens, _layer(weights, f"encoder.layer.{number}"))
     return graph.serialized([graph.norm(tokens, Affine.named(weights, "layernorm"))])
 
 

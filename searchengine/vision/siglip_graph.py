@@ -43,11 +43,10 @@ def build_text_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
 def _layers(graph: Graph, tokens: str, weights: Mapping[str, Array], tower: str) -> str:
     parts = ["layer_norm1", *(f"self_attn.{name}_proj" for name in ("q", "k", "v", "out"))]
     parts += ["layer_norm2", "mlp.fc1", "mlp.fc2"]
-    layers = [
-        Layer(*(Affine.named(weights, f"{tower}.encoder.layers.{n}.{part}") for part in parts))
-        for n in range(LAYERS)
-    ]
-    return graph.layers(tokens, layers, GELU)
+    for number in range(LAYERS):
+        names = (f"{tower}.encoder.layers.{number}.{part}" for part in parts)
+        tokens = graph.layer(tokens, Layer(*(Affine.named(weights, n) for n in names)), GELU)
+    return tokens
 
 
 def _pooled(graph: Graph, tokens: str, weights: Mapping[str, Array]) -> str:

@@ -1,7 +1,7 @@
 """Builds the ONNX graph of a transformer encoder from a publisher's weights.
 
 Vision and text transformers differ only in how tokens go in and vectors come out, so a model's
-own module spells out its two ends and leaves the layers between to `Graph.layers`. Values are
+own module spells out its two ends and leaves the layers between to `Graph.layer`. Values are
 named by strings, and tokens have the shape (batch, tokens, width).
 """
 
@@ -120,14 +120,11 @@ class Graph:
         scaled = self.linear(self.node("Div", hidden, scale), unbiased)
         return self.node("Add", self.node("Mul", scaled, scale), contract.bias)
 
-    def layers(self, tokens: str, layers: Sequence[Layer], gelu: str = "Gelu") -> str:
-        for layer in layers:
-            parts = self.project(tokens, layer.attention_norm, layer.query, layer.key, layer.value)
-            attended = self.linear(self.attend(*parts), layer.attention_output)
-            tokens = self.node("Add", tokens, attended)
-            (expanded,) = self.project(tokens, layer.mlp_norm, layer.expand)
-            tokens = self.node("Add", tokens, self.contract(expanded, layer.contract, gelu))
-        return tokens
+    def layer(self, tokens: str, layer: Layer, gelu: str = "Gelu") -> str:
+        parts = self.project(tokens, layer.attention_norm, layer.query, layer.key, layer.value)
+        tokens = self.node("Add", tokens, self.linear(self.attend(*parts), layer.attention_output))
+        (expanded,) = self.project(tokens, layer.mlp_norm, layer.expand)
+        return self.node("Add", tokens, self.contract(expanded, layer.contract, gelu))
 
     def serialized(self, outputs: Sequence[str]) -> bytes:
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
