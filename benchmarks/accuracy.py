@@ -187,15 +187,15 @@ def ablation() -> None:
     """Takes the published model apart. Five words are ranked alike in every row."""
 
     def annotations(bench: Bench, without: tuple[int, ...]):
-        generation, names = bench.index.generation, list(bench.collection.test)
-        pictures = generation.rows("SELECT parse_filename(path) AS name, picture_id FROM images")
+        snapshot, names = bench.index.snapshot, list(bench.collection.test)
+        pictures = snapshot.rows("SELECT parse_filename(path) AS name, picture_id FROM images")
         rows = {row["name"]: row["picture_id"] for row in pictures}
-        model = generation.model
+        model = snapshot.model
         weights = model.weights * ~np.isin(range(3), without)
         wholes = model.wholes if weights[1] else None
         model = replace(model, weights=weights / weights.sum(), wholes=wholes)
         spelled = dict(bench.index.sql("SELECT word_id, word FROM words").rows)
-        photos = generation.photos.take(np.array([rows[name] for name in names]))
+        photos = snapshot.pictures.take(np.array([rows[name] for name in names]))
         return model, [spelled[each] for each in model.word_ids], photos, model.annotate(photos)
 
     def figures(corel: Bench, msrc: Bench, without: tuple[int, ...]) -> str:

@@ -15,7 +15,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 from searchengine import Index
-from searchengine.collection.words import word_key
+from searchengine.text.words import word_key
 
 COLUMNS, CELL, LABEL = 14, 140, 14
 

@@ -26,16 +26,16 @@ from huggingface_hub.constants import HF_HOME
 
 from searchengine import Index
 from searchengine.arrays import Array, unit
-from searchengine.collection.captions import caption_keywords
 from searchengine.errors import SearchEngineError
-from searchengine.indexing.publishing import publish
-from searchengine.open_vocabulary.pictures import ANALYSIS, PictureVectors, compact
-from searchengine.open_vocabulary.relevance import directions
-from searchengine.open_vocabulary.texts import description_vector
+from searchengine.lexicon.relevance import directions
+from searchengine.pipeline.publishing import publish
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
+from searchengine.store.text_vectors import ANALYSIS, PictureVectors, compact
 from searchengine.store.vectors import Shape, append_vectors
 from searchengine.store.work import open_work
+from searchengine.text.captions import caption_keywords
+from searchengine.vision.text_vectors import description_vector
 
 NOUNS, NEAREST, TIMED_QUERIES = 40, 50, 60
 NOT_NOUNS = """black white red blue green brown yellow pink orange grey gray dark young little small
@@ -91,7 +91,7 @@ def bare_corel() -> Bench:
 
 def siglip_alone(bench: Bench, usual_share: float) -> float:
     """With the product's prompt, and this much of its allowance for photos close to all text."""
-    pictures, collection = PictureVectors(bench.index.generation), bench.collection
+    pictures, collection = PictureVectors(bench.index.snapshot), bench.collection
     ids = dict(bench.index.sql("SELECT parse_filename(path), picture_id FROM images").rows)
     vectors = pictures.take(np.array([ids[name] for name in collection.test]))
     words = np.stack([description_vector(word) for word in collection.words])
@@ -168,7 +168,7 @@ def live() -> None:
         "first photos": lambda: index.search("", 1).total,
         "first word searches": lambda: index.status().predicted_words and index.search("sky").total,
         "all photos": lambda: index.search("", 0).total == photos,
-        "all read by SigLIP": lambda: index.generation.manifest.text_model.read == photos,
+        "all read by SigLIP": lambda: index.snapshot.manifest.text_model.read == photos,
     }
     # The weights are downloaded, but no graph is built yet and no word has its vector.
     shutil.rmtree(cache_folder := OPTIONS.work.resolve() / "cache", ignore_errors=True)
@@ -189,7 +189,7 @@ def live() -> None:
 
 def scale() -> None:
     """Recall is against a search of the same vectors in float32."""
-    index, real = OPTIONS.synthetic, PictureVectors(bare_corel().index.generation)
+    index, real = OPTIONS.synthetic, PictureVectors(bare_corel().index.snapshot)
     originals, random, count = real.take(real.read), np.random.default_rng(0), index.status().photos
     words = bare_corel().collection.words[::10]
     asked = directions(np.stack([description_vector(f"some {w}") for w in words]), real.usual)

@@ -20,9 +20,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from searchengine.collection.decoding import decode
-from searchengine.collection.folders import FoundFile, scan
+from searchengine.collection.folders import scan
+from searchengine.collection.images.decoding import decode
 from searchengine.collection.photos import inspect
+from searchengine.collection.sidecars import FoundFile
 
 SHORT_SIDE = 200
 LARGE: dict[str, dict[str, object]] = {

@@ -86,7 +86,7 @@ def exact_nearest(stored: np.ndarray, rows: np.ndarray, per_photo: np.ndarray) -
 
 
 def recall(index: Index, count: int) -> None:
-    photos = index.generation.photos
+    photos = index.snapshot.pictures
     rows = np.random.default_rng(0).choice(count, EXAMPLES, replace=False)
     starts = photos.region_starts[:-1]
     cases = {

@@ -12,7 +12,7 @@ import numpy as np
 
 from searchengine import Index
 from searchengine.arrays import Array
-from searchengine.indexing.publishing import publish
+from searchengine.pipeline.publishing import publish
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.database import create_from_columns
@@ -65,7 +65,7 @@ class _Perturber:
 
 def make_collection(real: Index, path: Path, count: int) -> None:
     """Fills the working database as an index run would. It has no model until `train`."""
-    source, random = real.generation, np.random.default_rng(count)
+    source, random = real.snapshot, np.random.default_rng(count)
     photos, settings = source.photos, Settings(open_vocabulary=False)
     keywords = source.columns(
         "SELECT picture_id AS original, word FROM keywords "

@@ -72,10 +72,10 @@ def under_load(server: Served, paths: list[str], seconds: float, index: Path, im
                 failures.append(str(error))
         return asked, failures
 
-    def generation() -> int:
+    def snapshot() -> int:
         return json.loads(server.request("/api/status"))["generation"]
 
-    first = generation()
+    first = snapshot()
     with ThreadPoolExecutor(CLIENTS) as pool:
         clients = pool.map(client, range(CLIENTS))
         try:
@@ -90,7 +90,7 @@ def under_load(server: Served, paths: list[str], seconds: float, index: Path, im
     failed = [failure for each in failures for failure in each]
     report(
         f"{CLIENTS} clients for {time.monotonic() - started:.0f} s while indexing",
-        f"{len(failed)} of {sum(asked):,} requests failed; {generation() - first} publications",
+        f"{len(failed)} of {sum(asked):,} requests failed; {snapshot() - first} publications",
     )
     for failure in failed[:5]:
         print(failure)

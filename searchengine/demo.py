@@ -17,7 +17,7 @@ from searchengine.progress import Progress
 
 if TYPE_CHECKING:
     from searchengine.index import Index
-    from searchengine.indexing.request import Summary
+    from searchengine.pipeline.request import Summary
 
 NOTICE = (
     "These are not real photos: the demo composes scenes from the sample photographs of "

@@ -8,23 +8,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from searchengine.correcting import Corrections
-from searchengine.indexing.request import Request, Summary
+from searchengine.pipeline.request import Request, Summary
 from searchengine.progress import Progress
 from searchengine.search.latest import Latest
 from searchengine.search.results import Result, Results
 from searchengine.search.searcher import Searcher
-from searchengine.status import Status, read_status
-from searchengine.store.generation import Generation
+from searchengine.store.correcting import Corrections
 from searchengine.store.layout import IndexFolder
 from searchengine.store.queries import Table, run_query
+from searchengine.store.snapshot import Snapshot
+from searchengine.store.status import Status, read_status
 
 if TYPE_CHECKING:
-    from searchengine.annotating import Annotated, Unreadable
     from searchengine.collection.tables import TableOptions
     from searchengine.evaluation.evaluating import Evaluation
-    from searchengine.exporting.sidecars import SidecarReport
-    from searchengine.indexing.preview import Preview
+    from searchengine.export.sidecars import SidecarReport
+    from searchengine.pipeline.preview import Preview
+    from searchengine.search.annotating import Annotated, Unreadable
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -40,7 +40,7 @@ class Index:
         self.folder = IndexFolder(path)
         self.progress = progress or Progress()
         self._latest = Latest(self.folder)
-        self.corrections = Corrections(self.folder, lambda: self.generation)
+        self.corrections = Corrections(self.folder, lambda: self.snapshot)
 
     @property
     def path(self) -> Path:
@@ -51,8 +51,8 @@ class Index:
         return self._latest.searcher()
 
     @property
-    def generation(self) -> Generation:
-        return self.searcher.generation
+    def snapshot(self) -> Snapshot:
+        return self.searcher.snapshot
 
     def index(
         self,
@@ -77,8 +77,8 @@ class Index:
 
         With `live`, results are also published along the way. `training` is as for `train`.
         """
-        from searchengine.collection.wordlists import language_code
-        from searchengine.indexing.run import run_index
+        from searchengine.pipeline.run import run_index
+        from searchengine.text.wordlists import language_code
 
         settings = {
             "language": language and language_code(language),
@@ -111,7 +111,7 @@ class Index:
         exclude: Sequence[str] = (),
     ) -> "Preview":
         """What `index` would find, and how it would read the tables. Nothing is stored."""
-        from searchengine.indexing.preview import preview
+        from searchengine.pipeline.preview import preview
 
         request = Request(
             _absolute(folders), _absolute(keywords), table_options, exclude=_patterns(exclude)
@@ -126,7 +126,7 @@ class Index:
         `training` sets fields of `LexiconSettings` and `Refinements`. They are remembered until a
         recipe is named.
         """
-        from searchengine.indexing.run import open_run
+        from searchengine.pipeline.run import open_run
 
         self.folder.require()
         with open_run(self.folder, self.progress, workers) as run:
@@ -134,8 +134,8 @@ class Index:
 
     def forget(self, paths: Paths = (), *, exclude: Sequence[str] = ()) -> Summary:
         """Take folders, tables or exclusions out of the index. No photo is touched."""
-        from searchengine.indexing.forgetting import forget
-        from searchengine.indexing.run import open_run
+        from searchengine.pipeline.forgetting import forget
+        from searchengine.pipeline.run import open_run
 
         self.folder.require()
         with open_run(self.folder, self.progress) as run:
@@ -161,11 +161,11 @@ class Index:
 
     def similar_to_upload(self, content: bytes, limit: int = 50, offset: int = 0) -> Results:
         """Photos that look like the one in this file's content."""
-        from searchengine.annotating import analyse_upload
+        from searchengine.search.annotating import analyse_upload
         from searchengine.search.similar import like_photo
 
         searcher = self.searcher
-        return like_photo(searcher, analyse_upload(searcher.generation, content), limit, offset)
+        return like_photo(searcher, analyse_upload(searcher.snapshot, content), limit, offset)
 
     def review_queue(self, word: str, limit: int = 20) -> list[Result]:
         """The photos for which confirming or rejecting the word would teach the model most."""
@@ -177,10 +177,10 @@ class Index:
         self, images: Paths, masks: PathLike | None = None
     ) -> "Iterator[Annotated | Unreadable]":
         """Words and named regions for any photos, indexed or not, in the order given."""
-        from searchengine.annotating import annotate_files
+        from searchengine.search.annotating import annotate_files
 
         folder = Path(masks) if masks else None
-        return annotate_files(self.generation, _absolute(images), folder, self.progress)
+        return annotate_files(self.snapshot, _absolute(images), folder, self.progress)
 
     def evaluate(
         self, truth: PathLike | None = None, masks: PathLike | None = None
@@ -190,14 +190,14 @@ class Index:
         The results are also kept, in `evaluations` and the tables named `evaluation_*`.
         """
         from searchengine.evaluation.evaluating import in_words, measure
-        from searchengine.evaluation.keeping import keep
+        from searchengine.pipeline.evaluations import keep
 
-        generation = self.generation
+        snapshot = self.snapshot
         table, folder = (
             Path(os.fsdecode(_absolute(path)[0])) if path else None for path in (truth, masks)
         )
-        measured = measure(generation, table, folder, self.progress)
-        evaluation = in_words(generation, measured)
+        measured = measure(snapshot, table, folder, self.progress)
+        evaluation = in_words(snapshot, measured)
         evaluation.notes.extend(keep(self.folder, measured, table, folder, self.progress))
         return evaluation
 
@@ -214,22 +214,22 @@ class Index:
         dry_run: bool = False,
     ) -> int:
         """Write every photo's words to a .csv or .parquet file, and return the number of rows."""
-        from searchengine.exporting.tables import export_table
+        from searchengine.export.tables import export_table
 
-        return export_table(self.generation, Path(path), min_probability, overwrite, dry_run)
+        return export_table(self.snapshot, Path(path), min_probability, overwrite, dry_run)
 
     def export_sidecars(self, folder: PathLike | None, **options: Any) -> "SidecarReport":
         """Write XMP sidecars in `folder`, or beside the photos if it is None.
 
         `options` sets fields of `SidecarOptions`.
         """
-        from searchengine.exporting.photos import SidecarOptions, export_sidecars
+        from searchengine.export.photos import SidecarOptions, export_sidecars
 
         chosen = SidecarOptions(Path(folder) if folder else None, **options)
-        return export_sidecars(self.generation, chosen, self.progress)
+        return export_sidecars(self.snapshot, chosen, self.progress)
 
     def status(self) -> Status:
-        return read_status(self.folder, lambda: self.generation)
+        return read_status(self.folder, lambda: self.snapshot)
 
 
 def _patterns(exclude: Sequence[str]) -> list[str]:

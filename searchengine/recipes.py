@@ -10,6 +10,7 @@ from searchengine.errors import SearchEngineError
 from searchengine.lexicon import settings as lexicon
 from searchengine.lexicon.refinements.settings import Refinements
 from searchengine.vision import settings as vision
+from searchengine.vision.settings import EncoderConfig
 
 RECIPES = {
     "default": (vision.DEFAULT, lexicon.DEFAULT),
@@ -65,6 +66,10 @@ class Settings:
     @property
     def models(self) -> Path | None:
         return Path(self.model_folder) if self.model_folder else None
+
+    @property
+    def encoder_config(self) -> EncoderConfig:
+        return EncoderConfig(self.vision, self.models)
 
     @property
     def allows_text_model(self) -> bool:

@@ -13,5 +13,7 @@ def resource_folder(name: str) -> Path:
 
 @cache
 def sql(name: str) -> str:
-    """The text of `sql/NAME.sql`."""
-    return (resource_folder("sql") / f"{name}.sql").read_text(encoding="utf-8")
+    """The text of `sql/NAME.sql`, or of the files in the folder `sql/NAME/` in order of name."""
+    path = resource_folder("sql") / name
+    files = sorted(path.glob("*.sql")) if path.is_dir() else [path.with_suffix(".sql")]
+    return "".join(file.read_text(encoding="utf-8") for file in files)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import loky
 from threadpoolctl import threadpool_info, threadpool_limits
 
 
@@ -12,3 +13,8 @@ def threads_in_use() -> int:
 def at_most(threads: int) -> Any:
     """A context in which they use no more than this, nor more than they did."""
     return threadpool_limits(max(min(threads, threads_in_use()), 1))
+
+
+def usable_cores() -> int:
+    """Within the limits of a container, where there are any."""
+    return int(loky.cpu_count())

@@ -19,6 +19,7 @@ def _keep_out_of_the_users_data(tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SEARCHENGINE_DATA", str(data))
+        patch.setenv("SEARCHENGINE_OPEN_VOCABULARY", "0")
         patch.delenv("SEARCHENGINE_INDEX", raising=False)
         yield
 

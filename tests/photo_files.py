@@ -12,7 +12,7 @@ import pytest
 import tifffile
 from PIL import Image
 
-from searchengine.collection.xmp import NAMESPACES
+from searchengine.collection.metadata.xmp import NAMESPACES
 
 RED, GREEN, BLUE, YELLOW = (220, 30, 30), (30, 180, 60), (30, 60, 200), (240, 220, 40)
 

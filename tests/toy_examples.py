@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import unit
-from searchengine.lexicon.examples import Examples, Photos
+from searchengine.lexicon.examples import Examples, Pictures
 
 REGIONS, WIDTH = 3, 64
 
@@ -23,7 +23,7 @@ def toy_examples(photos, words, keyworded=None, noise=1.0, seed=0):
     regions += noise * random.normal(size=regions.shape)
     told = np.arange(photos) < (photos if keyworded is None else keyworded)
     examples = Examples(
-        photos=Photos(
+        photos=Pictures(
             picture_ids=np.arange(photos),
             photo_vectors=as_bytes(regions.sum(axis=1)),
             region_starts=np.arange(photos + 1) * REGIONS,

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
-from searchengine.collection.tokens import read_tokens
+from searchengine.collection.tables.tokens import read_tokens
 from searchengine.lexicon.em import Bitext, fit_table
 from searchengine.vision.analyser import Analyser
 from searchengine.vision.normalized_cuts import SUPERPIXELS

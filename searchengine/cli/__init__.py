@@ -4,7 +4,16 @@ from typing import Any
 
 import click
 
-from searchengine.cli import correcting, evaluating, exporting, indexing, querying, serving
+from searchengine.cli import (
+    correcting,
+    evaluating,
+    exporting,
+    indexing,
+    querying,
+    searching,
+    serving,
+    status,
+)
 from searchengine.errors import SearchEngineError
 
 
@@ -34,14 +43,14 @@ for _command in (
     serving.demo,
     indexing.index,
     serving.serve,
-    querying.search,
+    searching.search,
     querying.annotate,
     indexing.train,
     evaluating.evaluate,
     querying.sql,
     exporting.export,
     correcting.corrections,
-    querying.status,
+    status.status,
     indexing.forget,
 ):
     main.add_command(_command)

@@ -68,7 +68,3 @@ def print_json(content: Any) -> None:
 def command_line(command: str, index_path: str | None) -> str:
     """A command for the user to type next, on the same index."""
     return f"searchengine {command}" + (f" --index {shlex.quote(index_path)}" if index_path else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

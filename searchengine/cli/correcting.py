@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from searchengine.cli.common import (
-    counted,
     index_option,
     json_option,
     open_index,
@@ -13,6 +12,7 @@ from searchengine.cli.common import (
     printable,
     say,
 )
+from searchengine.text.numbers import counted
 
 
 @click.group()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from searchengine.cli.common import (
-    counted,
     index_option,
     json_option,
     print_json,
@@ -14,6 +13,7 @@ from searchengine.cli.common import (
     say,
     showing_progress,
 )
+from searchengine.text.numbers import counted
 
 if TYPE_CHECKING:
     from searchengine.evaluation.evaluating import Evaluation

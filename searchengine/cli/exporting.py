@@ -7,17 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from searchengine.cli.common import (
-    counted,
-    index_option,
-    open_index,
-    printable,
-    say,
-    showing_progress,
-)
+from searchengine.cli.common import index_option, open_index, printable, say, showing_progress
+from searchengine.text.numbers import counted
 
 if TYPE_CHECKING:
-    from searchengine.exporting.sidecars import SidecarReport
+    from searchengine.export.sidecars import SidecarReport
 
 _PROBLEMS_SHOWN = 20
 
@@ -86,9 +80,9 @@ def _export_table(
         rows = index.export(file, min_probability=least, overwrite=overwrite, dry_run=dry_run)
         say(f"{'Would write' if dry_run else 'Wrote'} {counted(rows, 'row')} to {file}.")
     else:
-        from searchengine.exporting.tables import table_lines
+        from searchengine.export.tables import table_lines
 
-        sys.stdout.buffer.writelines(line.encode() for line in table_lines(index.generation, least))
+        sys.stdout.buffer.writelines(line.encode() for line in table_lines(index.snapshot, least))
 
 
 def _show(report: "SidecarReport", dry_run: bool, asked_for_more: bool) -> None:

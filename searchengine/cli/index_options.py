@@ -5,27 +5,9 @@ from typing import Any
 import click
 
 from searchengine.cli.common import options
+from searchengine.cli.table_options import TABLE_OPTIONS
 from searchengine.cli.training_options import training_arguments
 from searchengine.recipes import RECIPES
-
-_TABLE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "file_column": ("--file-column", {"help": "The column that names each photo."}),
-    "keyword_columns": ("--keyword-column", {"multiple": True, "help": "A column of keywords."}),
-    "person_columns": ("--person-column", {"multiple": True, "help": "A column of people."}),
-    "place_columns": ("--place-column", {"multiple": True, "help": "A column of places."}),
-    "caption_column": ("--caption-column", {"help": "The column of captions."}),
-    "date_column": ("--date-column", {"help": "The column of capture dates."}),
-    "date_order": (
-        "--date-order",
-        {"type": click.Choice(["dmy", "mdy"]), "metavar": None, "help": "How to read 01/02/2003."},
-    ),
-    "keyword_separator": (
-        "--keyword-separator",
-        {"metavar": "TEXT", "help": "What stands between keywords in a cell."},
-    ),
-    "encoding": ("--encoding", {"help": "The table's text encoding, such as cp1252."}),
-    "sheet": ("--sheet", {"help": "The worksheet of an xlsx file."}),
-}
 
 recipe_option = click.option(
     "--recipe", type=click.Choice(list(RECIPES)), help="How to see photos and learn words."
@@ -67,7 +49,7 @@ index_options = options(
     click.option("--scheduler", metavar="ADDRESS", help="Analyse photos on a Dask cluster."),
     *(
         click.option(flag, name, **{"metavar": "NAME", **details})
-        for name, (flag, details) in _TABLE_OPTIONS.items()
+        for name, (flag, details) in TABLE_OPTIONS.items()
     ),
 )
 
@@ -75,11 +57,11 @@ index_options = options(
 def index_arguments(given: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, as arguments of `Index.index`."""
     chosen = {name: value for name, value in given.items() if value is not None and value != ()}
-    if table := {name: chosen.pop(name) for name in _TABLE_OPTIONS if name in chosen}:
+    if table := {name: chosen.pop(name) for name in TABLE_OPTIONS if name in chosen}:
         from searchengine.collection.tables import TableOptions
 
         if "keywords" not in chosen:
-            flag = _TABLE_OPTIONS[next(iter(table))][0]
+            flag = TABLE_OPTIONS[next(iter(table))][0]
             raise click.UsageError(f"{flag} describes a table; name that with --keywords.")
         chosen["table_options"] = TableOptions(**table)
     return training_arguments(chosen)

@@ -6,7 +6,6 @@ import click
 
 from searchengine.cli.common import (
     command_line,
-    counted,
     index_option,
     open_index,
     printable,
@@ -21,9 +20,10 @@ from searchengine.cli.index_options import (
 )
 from searchengine.cli.summary import print_summary
 from searchengine.cli.training_options import training_options
+from searchengine.text.numbers import counted
 
 if TYPE_CHECKING:
-    from searchengine.indexing.preview import Preview
+    from searchengine.pipeline.preview import Preview
 
 _ROWS_PREVIEWED = 10
 

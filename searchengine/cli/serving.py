@@ -95,7 +95,7 @@ def _announce(server: "Server") -> None:
 
 
 def _keep_indexed(index_path: str | None, arguments: dict[str, Any]) -> None:
-    from searchengine.indexing.watching import changes
+    from searchengine.pipeline.watching import changes
 
     with showing_progress(index_path) as index:
         summary = index.index(**arguments, live=True)

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from searchengine.cli.common import counted, printable, say
+from searchengine.cli.common import printable, say
+from searchengine.text.numbers import counted
 
 if TYPE_CHECKING:
     from searchengine.index import Index
-    from searchengine.indexing.request import Summary
-    from searchengine.status import Status
+    from searchengine.pipeline.request import Summary
+    from searchengine.store.status import Status
 
 _LISTED = 10
 _FEW_TAGGED = 0.02

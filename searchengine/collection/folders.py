@@ -4,13 +4,13 @@ import fnmatch
 import os
 import re
 import stat
-from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from searchengine.collection import formats
-from searchengine.collection.words import Keyword, merged, path_keywords, word_key
+from searchengine.collection.sidecars import FoundFile, group_files
+from searchengine.text.words import word_key
 
 # Thumbnails, previews and deleted files that drives and photo programs keep among the photos.
 _CLUTTER = re.compile(
@@ -21,22 +21,6 @@ _CLUTTER = re.compile(
 )
 # Apple's libraries hold the photos in one folder, and several previews of each in the others.
 _LIBRARY_PREVIEWS = re.compile(rb".*\.(photos|photo|ap)library/(?!originals$|Masters$).*")
-# Folder names that say nothing of the photos in them.
-_GENERIC_FOLDER = re.compile(
-    r"dcim|\d{3}[a-z_]{5}|(my )?(photos?|pictures?|images?)|img|jpe?gs?|raws?|tiffs?|originals?"
-    r"|exports?|scans?|camera( roll| uploads)?|(new|untitled) folder.*",
-    re.IGNORECASE,
-)
-_DATED_FOLDER = re.compile(r"((?:18|19|20)\d\d)(?:[-_.]?\d\d){0,2}(?:[-_ ]+(.*))?")
-
-
-class FoundFile(NamedTuple):
-    """A photo. Every path is relative to the root, with `/` between folders."""
-
-    relative: bytes
-    stamp: str  # changes whenever the file, a sidecar or a companion does
-    sidecars: tuple[bytes, ...] = ()  # the most specific first: x.jpg.xmp, then x.xmp
-    companions: tuple[bytes, ...] = ()  # the RAW of a RAW+JPEG pair
 
 
 @dataclass
@@ -63,41 +47,6 @@ def scan(root: bytes, exclude: Sequence[str] = (), leave_out: Sequence[bytes] = 
     return walk.found
 
 
-def photos_in(folder: bytes) -> Mapping[bytes, FoundFile]:
-    """The photos directly in a folder, by name, with their sidecars but no stamps."""
-    try:
-        names = [name for name in os.listdir(folder) if not name.startswith(b".")]
-    except OSError:
-        return {}
-    return {file.relative: file for file in _group(b"", dict.fromkeys(sorted(names), ""))}
-
-
-def find_file(path: bytes) -> FoundFile:
-    """One photo with its sidecars, relative to its own folder, which is not listed."""
-    folder, name = os.path.split(path)
-    stem = name.rpartition(b".")[0]
-
-    def existing(stems: list[bytes], suffixes: Iterable[bytes]) -> list[bytes]:
-        names = [b"%b.%b" % (s, case) for s in stems for e in suffixes for case in (e, e.upper())]
-        return [near for near in names if os.path.exists(os.path.join(folder, near))]
-
-    raws = existing([stem], sorted(formats.RAW))
-    present = raws + existing([name, stem, *raws], [b"xmp"])
-    found = _group(b"", dict.fromkeys([name, *present], ""))
-    return next((file for file in found if file.relative == name), FoundFile(name, ""))
-
-
-def folder_keywords(relative: bytes) -> tuple[Keyword, ...]:
-    """The folders above a photo as keywords: `2019-07 Beach/DCIM/x.jpg` gives 2019 and Beach."""
-    path = []
-    for name in display(relative).split("/")[:-1]:
-        dated = _DATED_FOLDER.fullmatch(name)
-        for part in filter(None, dated.groups() if dated else [name]):
-            if not _GENERIC_FOLDER.fullmatch(part) and not re.fullmatch(r"\d{1,3}", part):
-                path.append(part.replace("_", " "))
-    return merged(path_keywords(path))
-
-
 class _Walk:
     def __init__(self, root: bytes, exclude: Sequence[str], leave_out: Sequence[bytes]) -> None:
         self.root = os.path.abspath(root)
@@ -121,7 +70,7 @@ class _Walk:
         except OSError as error:
             self.found.unreadable.append((folder.rstrip(b"/"), error.strerror or str(error)))
             return
-        for file in _group(folder, stamps):
+        for file in group_files(folder, stamps):
             if extra := formats.missing_extra(formats.extension(file.relative)):
                 self.found.needs_extra[extra] = self.found.needs_extra.get(extra, 0) + 1
             else:
@@ -191,39 +140,3 @@ def _identity(folder: bytes) -> tuple[int, int] | bytes:
     status = os.stat(folder)
     # Some network drives number every folder 0.
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(folder)
-
-
-def _group(folder: bytes, stamps: dict[bytes, str]) -> list[FoundFile]:
-    """Gives each photo of one folder its sidecars and its RAW companion."""
-    photos, raws, sidecars = [], defaultdict(list), defaultdict(list)
-    for name in stamps:
-        stem, _, suffix = name.lower().rpartition(b".")
-        if suffix == b"xmp":
-            sidecars[stem].append(name)
-        elif suffix in formats.RAW:
-            raws[stem].append(name)
-        elif suffix in formats.PHOTOS:
-            photos.append((name, stem, suffix))
-    if not raws and not sidecars:
-        return [FoundFile(folder + name, stamps[name]) for name, _, _ in photos]
-
-    def found(name: bytes, stem: bytes, companions: list[bytes]) -> FoundFile:
-        # Beside a RAW, x.xmp is the RAW's. A TIFF made from it may be turned another way.
-        is_derived = stem in raws and not companions and name not in raws[stem]
-        owners = [name.lower(), *([] if is_derived else [stem]), *map(bytes.lower, companions)]
-        own = [sidecar for owner in owners for sidecar in sidecars.get(owner, ())]
-        return FoundFile(
-            folder + name,
-            "|".join(stamps[member] for member in [name, *own, *companions]),
-            tuple(folder + sidecar for sidecar in own),
-            tuple(folder + companion for companion in companions),
-        )
-
-    files, paired = [], set()
-    for name, stem, suffix in photos:
-        pairs = suffix in formats.JPEG or (suffix in formats.HEIC and formats.is_installed("heic"))
-        files.append(found(name, stem, raws.get(stem, []) if pairs else []))
-        if pairs:
-            paired.add(stem)
-    lone = [(name, stem) for stem, names in raws.items() if stem not in paired for name in names]
-    return files + [found(name, stem, []) for name, stem in lone]

@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from searchengine.collection.fingerprints import picture_key
-from searchengine.collection.folders import FoundFile, display, find_file
-from searchengine.collection.metadata import Metadata, embedded_metadata, sidecar_metadata
-from searchengine.collection.opening import open_photo, tiff_tags, turned
-from searchengine.collection.words import Keyword, merged
-from searchengine.collection.xmp import MAX_PACKET_BYTES
+from searchengine.collection.folders import display
+from searchengine.collection.images.fingerprints import picture_key
+from searchengine.collection.images.opening import open_photo, tiff_tags, turned
+from searchengine.collection.metadata.reading import Metadata, embedded_metadata, sidecar_metadata
+from searchengine.collection.metadata.xmp import MAX_PACKET_BYTES
+from searchengine.collection.sidecars import FoundFile, find_file
+from searchengine.text.words import Keyword, merged
 
 
 @dataclass(frozen=True)

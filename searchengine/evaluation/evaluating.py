@@ -11,14 +11,14 @@ from searchengine.arrays import Array, Columns
 from searchengine.errors import SearchEngineError
 from searchengine.evaluation import region_measures
 from searchengine.evaluation.correspondence import Correspondence
-from searchengine.evaluation.examiner import Examiner
+from searchengine.evaluation.evaluator import Evaluator
 from searchengine.evaluation.masks import Masks
 from searchengine.evaluation.report import WORD_TABLES, summarize, word_tables
 from searchengine.evaluation.trial import Trial
 from searchengine.evaluation.truth import Truth, read_truth
 from searchengine.progress import Progress
 from searchengine.resources import sql
-from searchengine.store.generation import Generation
+from searchengine.store.snapshot import Snapshot
 
 _TRAINING_TABLES = ("iterations", "compounds")
 _SPELLED = {
@@ -47,23 +47,23 @@ class Evaluation:
 
 
 def measure(
-    generation: Generation, truth_file: Path | None, mask_folder: Path | None, progress: Progress
+    snapshot: Snapshot, truth_file: Path | None, mask_folder: Path | None, progress: Progress
 ) -> Measured:
-    examiner = Examiner(generation)
+    evaluator = Evaluator(snapshot)
     masks = Masks(mask_folder) if mask_folder else None
-    word_ids = examiner.vocabulary.word_ids
-    given = read_truth(generation, truth_file, word_ids, progress) if truth_file else None
-    if given is None and not len(examiner.taught.rows):
+    word_ids = evaluator.vocabulary.word_ids
+    given = read_truth(snapshot, truth_file, word_ids, progress) if truth_file else None
+    if given is None and not len(evaluator.taught.rows):
         raise SearchEngineError("No photo has keywords to score against; give some with --truth.")
     progress.start("Measuring")
-    truth = (given or examiner.taught).at_most(examiner.most_photos)
-    trial = examiner.trial(truth)
+    truth = (given or evaluator.taught).at_most(evaluator.most_photos)
+    trial = evaluator.trial(truth)
     if given:
-        measured = _against_truth(examiner, truth, trial)
+        measured = _against_truth(evaluator, truth, trial)
     else:
-        measured = _held_out(generation, truth, trial)
+        measured = _held_out(snapshot, truth, trial)
 
-    translation = examiner.model.translation
+    translation = evaluator.model.translation
     measured.tables |= {
         "best_words": region_measures.best_word_scores(trial),
         "region_words": region_measures.region_word_scores(trial),
@@ -72,17 +72,17 @@ def measure(
     }
     if masks:
         pictures = given.photos.picture_ids[given.rows] if given else None
-        _add_correspondence(measured, generation, examiner, masks, pictures)
-    run = generation.rows("SELECT * FROM runs WHERE run_id = ?", [generation.manifest.run_id])[0]
+        _add_correspondence(measured, snapshot, evaluator, masks, pictures)
+    run = snapshot.rows("SELECT * FROM runs WHERE run_id = ?", [snapshot.manifest.run_id])[0]
     measured.scores = {"run_id": run["run_id"], "recipe": run["recipe"]} | measured.scores
     return measured
 
 
-def in_words(generation: Generation, measured: Measured) -> Evaluation:
+def in_words(snapshot: Snapshot, measured: Measured) -> Evaluation:
     """As plain rows, with each word's spelling beside its id."""
-    words = {row["word_id"]: row["word"] for row in generation.rows("FROM catalog.vocabulary")}
-    clusters = {row["word_id"]: row["words"] for row in generation.rows(sql("evaluation/clusters"))}
-    tables = measured.tables | _stored(generation, _TRAINING_TABLES)
+    words = {row["word_id"]: row["word"] for row in snapshot.rows("FROM catalog.vocabulary")}
+    clusters = {row["word_id"]: row["words"] for row in snapshot.rows(sql("evaluation/clusters"))}
+    tables = measured.tables | _stored(snapshot, _TRAINING_TABLES)
 
     def rows(name: str, table: Columns) -> list[dict[str, Any]]:
         # These two go by the collection's words; the others by the model's, which may be clusters.
@@ -98,8 +98,8 @@ def in_words(generation: Generation, measured: Measured) -> Evaluation:
     return Evaluation(measured.scores, listed, measured.notes)
 
 
-def _against_truth(examiner: Examiner, truth: Truth, trial: Trial) -> Measured:
-    seen = int(np.isin(truth.photos.picture_ids[truth.rows], examiner.taught.rows).sum())
+def _against_truth(evaluator: Evaluator, truth: Truth, trial: Trial) -> Measured:
+    seen = int(np.isin(truth.photos.picture_ids[truth.rows], evaluator.taught.rows).sum())
     notes = list(truth.notes)
     if seen:
         notes.append(
@@ -110,30 +110,30 @@ def _against_truth(examiner: Examiner, truth: Truth, trial: Trial) -> Measured:
     return Measured(scores, word_tables(trial), notes)
 
 
-def _held_out(generation: Generation, taught: Truth, trial: Trial) -> Measured:
+def _held_out(snapshot: Snapshot, taught: Truth, trial: Trial) -> Measured:
     """The published model has seen every keyworded photo, so these are the figures of training."""
     query = "SELECT scores FROM runs WHERE run_id = ?"
-    held_out = json.loads(generation.value(query, [generation.manifest.run_id]))
+    held_out = json.loads(snapshot.value(query, [snapshot.manifest.run_id]))
     scores = {"scored_on": "held-out", **held_out, "training": summarize(trial)}
-    return Measured(scores, _stored(generation, WORD_TABLES), list(taught.notes))
+    return Measured(scores, _stored(snapshot, WORD_TABLES), list(taught.notes))
 
 
-def _stored(generation: Generation, names: tuple[str, ...]) -> dict[str, Columns]:
-    present = [name for name in names if name in generation.result_tables]
-    return {name: generation.columns(f"FROM {name}") for name in present}
+def _stored(snapshot: Snapshot, names: tuple[str, ...]) -> dict[str, Columns]:
+    present = [name for name in names if name in snapshot.result_tables]
+    return {name: snapshot.columns(f"FROM {name}") for name in present}
 
 
 def _add_correspondence(
     measured: Measured,
-    generation: Generation,
-    examiner: Examiner,
+    snapshot: Snapshot,
+    evaluator: Evaluator,
     masks: Masks,
     pictures: Array | None,
 ) -> None:
     """Scores the masks of `pictures`; without those, of photos that the model never saw."""
-    class_ids = masks.word_ids(generation.rows("SELECT word_id, word FROM words"))
-    masked = masks.find(generation.rows(sql("evaluation/images")))
-    taught = set(examiner.taught.rows.tolist())
+    class_ids = masks.word_ids(snapshot.rows("SELECT word_id, word FROM words"))
+    masked = masks.find(snapshot.rows(sql("evaluation/images")))
+    taught = set(evaluator.taught.rows.tolist())
     if pictures is not None:
         wanted = set(pictures.tolist())
         masked = [photo for photo in masked if photo.picture_id in wanted]
@@ -145,15 +145,15 @@ def _add_correspondence(
             "NAME.jpg is NAME.png."
         )
     rows = [photo.picture_id for photo in masked]
-    outlines = generation.rows(
+    outlines = snapshot.rows(
         "SELECT picture_id, region, outline FROM internal.regions "
         "WHERE picture_id IN (SELECT unnest(?))",
         [rows],
     )
     judge = Correspondence(
-        masks.overlaps(masked, outlines), examiner.columns_of(class_ids), examiner.model.word_ids
+        masks.overlaps(masked, outlines), evaluator.columns_of(class_ids), evaluator.model.word_ids
     )
-    names = examiner.region_names(generation.photos, np.array(rows))
+    names = evaluator.region_names(snapshot.pictures, np.array(rows))
     summaries = {method: judge.summary(each) for method, each in names.items()}
     measured.tables["correspondence"] = judge.table(names)
     measured.scores["correspondence"] = {

@@ -15,10 +15,10 @@ import numpy as np
 from PIL import Image
 
 from searchengine.arrays import Array
-from searchengine.collection.text import decode_text
-from searchengine.collection.words import tidy, word_key
 from searchengine.errors import SearchEngineError
 from searchengine.store.database import Row
+from searchengine.text.encoding import decode_text
+from searchengine.text.words import tidy, word_key
 from searchengine.vision.outlines import outline_mask
 
 VOID = 255
@@ -31,7 +31,7 @@ regions. Other classes that cover this much are its further labels."""
 
 NO_LABEL = -1
 
-_LONGEST_SIDE = 320
+_MAX_SIDE = 320
 """Outlines are no finer than this, so larger masks are scaled down to it."""
 _SHAPE_TOLERANCE = 0.05
 
@@ -132,7 +132,7 @@ class Masks:
         try:
             with Image.open(path, formats=["PNG"]) as image:
                 size = image.size
-                image.thumbnail((_LONGEST_SIDE,) * 2, Image.Resampling.NEAREST, reducing_gap=None)
+                image.thumbnail((_MAX_SIDE,) * 2, Image.Resampling.NEAREST, reducing_gap=None)
                 values = _class_values(np.asarray(image), path)
         except (OSError, ValueError, Image.DecompressionBombError) as error:
             raise SearchEngineError(f"Cannot read the mask {path} ({error}); fix it.") from error

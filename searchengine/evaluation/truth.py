@@ -9,23 +9,22 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array
-from searchengine.collection.captions import caption_keywords
 from searchengine.collection.folders import display
-from searchengine.collection.matching import match_rows
-from searchengine.collection.tables import read_table
-from searchengine.collection.tokens import read_tokens
-from searchengine.collection.words import Keyword, word_key
+from searchengine.collection.tables.matching import match_rows
+from searchengine.collection.tables.reading import read_table
+from searchengine.collection.tables.tokens import read_tokens, token_picture
 from searchengine.errors import SearchEngineError
-from searchengine.indexing.tokens import token_picture
-from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.examples import Pictures
 from searchengine.progress import Progress
 from searchengine.resources import sql
-from searchengine.store.generation import Generation
+from searchengine.store.snapshot import Snapshot
+from searchengine.text.captions import caption_keywords
+from searchengine.text.words import Keyword, word_key
 
 
 @dataclass(frozen=True)
 class Truth:
-    photos: Photos
+    photos: Pictures
     """May be the whole index, memory-mapped."""
     rows: Array
     """(scored,): the rows of `photos` that have one of the words, rising."""
@@ -41,25 +40,25 @@ class Truth:
         return Truth(self.photos, self.rows[kept], self.keywords[kept], [*self.notes, note])
 
 
-def taught_keywords(generation: Generation) -> tuple[Array, Truth]:
+def taught_keywords(snapshot: Snapshot) -> tuple[Array, Truth]:
     """The ids of the words that the model was taught or proposes, and what people taught it."""
-    lessons = generation.columns(sql("evaluation/taught"))
-    scored = generation.columns("SELECT word_id FROM lexicon.model_words")
+    lessons = snapshot.columns(sql("evaluation/taught"))
+    scored = snapshot.columns("SELECT word_id FROM lexicon.model_words")
     word_ids = np.union1d(lessons["word_id"], scored["word_id"])
     columns = np.searchsorted(word_ids, lessons["word_id"])
-    return word_ids, _truth(generation.photos, lessons["picture_id"], columns, len(word_ids), [])
+    return word_ids, _truth(snapshot.pictures, lessons["picture_id"], columns, len(word_ids), [])
 
 
-def read_truth(generation: Generation, path: Path, word_ids: Array, progress: Progress) -> Truth:
+def read_truth(snapshot: Snapshot, path: Path, word_ids: Array, progress: Progress) -> Truth:
     """A keyword table for an index of photos, or a table of blobs for an index of those."""
     notes: list[str] = []
-    if generation.manifest.settings["tokens"]:
-        photos, said = _token_photos(generation, path)
+    if snapshot.manifest.settings["tokens"]:
+        photos, said = _token_photos(snapshot, path)
     else:
-        photos, said = generation.photos, _table_photos(generation, path, notes, progress)
+        photos, said = snapshot.pictures, _table_photos(snapshot, path, notes, progress)
 
     column_of = {word_id: column for column, word_id in enumerate(word_ids.tolist())}
-    listed = generation.rows("SELECT key, word_id FROM catalog.vocabulary")
+    listed = snapshot.rows("SELECT key, word_id FROM catalog.vocabulary")
     columns = {row["key"]: column_of.get(row["word_id"]) for row in listed}
     pairs = [(row, word_key(word.text)) for row, words in said.items() for word in words]
     known = [(row, columns[key]) for row, key in pairs if columns.get(key) is not None]
@@ -78,18 +77,18 @@ def read_truth(generation: Generation, path: Path, word_ids: Array, progress: Pr
     return _truth(photos, rows, words, len(word_ids), notes)
 
 
-def _truth(photos: Photos, rows: Array, columns: Array, words: int, notes: list[str]) -> Truth:
+def _truth(photos: Pictures, rows: Array, columns: Array, words: int, notes: list[str]) -> Truth:
     scored, places = np.unique(rows, return_inverse=True)
     keywords = csr_array((np.ones(len(rows), bool), (places, columns)), (len(scored), words))
     return Truth(photos, scored, keywords, notes)
 
 
-def _token_photos(generation: Generation, path: Path) -> tuple[Photos, dict[int, list[Keyword]]]:
+def _token_photos(snapshot: Snapshot, path: Path) -> tuple[Pictures, dict[int, list[Keyword]]]:
     rows = [row for row in read_tokens(path) if row.blobs]
-    indexed = generation.columns("SELECT picture_key, picture_id FROM catalog.images")
+    indexed = snapshot.columns("SELECT picture_key, picture_id FROM catalog.images")
     ids = dict(zip(*(column.tolist() for column in indexed.values()), strict=True))
     counts = np.array([len(row.blobs) for row in rows])
-    photos = Photos(
+    photos = Pictures(
         picture_ids=np.array([ids.get(token_picture(row)[0], -1) for row in rows]),
         photo_vectors=np.zeros((len(rows), 1), np.int8),
         region_starts=np.concatenate([[0], counts.cumsum()]),
@@ -100,10 +99,10 @@ def _token_photos(generation: Generation, path: Path) -> tuple[Photos, dict[int,
 
 
 def _table_photos(
-    generation: Generation, path: Path, notes: list[str], progress: Progress
+    snapshot: Snapshot, path: Path, notes: list[str], progress: Progress
 ) -> dict[int, list[Keyword]]:
     """By picture, so that copies of one photo are scored once."""
-    files = _indexed_files(generation)
+    files = _indexed_files(snapshot)
     places, picture_ids = list(files), list(files.values())
     matching = match_rows(read_table(path, None, progress), os.fsencode(path.parent), places)
     if not matching.matched:
@@ -116,19 +115,19 @@ def _table_photos(
         if names := [f"{row.file!r} (line {row.line})" for row in rows]:
             notes.append(f"Rows that match {what} are not scored ({len(rows):,}): {_some(names)}")
 
-    from_captions = _caption_words(generation, {row.caption for _, row in matching.matched})
+    from_captions = _caption_words(snapshot, {row.caption for _, row in matching.matched})
     said: dict[int, list[Keyword]] = defaultdict(list)
     for place, row in matching.matched:
         said[picture_ids[place]] += [*row.keywords, *from_captions.get(row.caption, ())]
     return said
 
 
-def _indexed_files(generation: Generation) -> dict[tuple[bytes, bytes], int]:
+def _indexed_files(snapshot: Snapshot) -> dict[tuple[bytes, bytes], int]:
     """The picture of each folder and path within it."""
-    folders = generation.rows("SELECT path FROM catalog.sources WHERE kind = 'folder'")
+    folders = snapshot.rows("SELECT path FROM catalog.sources WHERE kind = 'folder'")
     roots = {row["path"]: os.path.join(row["path"], b"") for row in folders}
     files = {}
-    for image in generation.rows(sql("evaluation/images")):
+    for image in snapshot.rows(sql("evaluation/images")):
         for root, prefix in roots.items():
             if image["location"].startswith(prefix):
                 files[root, image["location"].removeprefix(prefix)] = image["picture_id"]
@@ -137,14 +136,14 @@ def _indexed_files(generation: Generation) -> dict[tuple[bytes, bytes], int]:
 
 
 def _caption_words(
-    generation: Generation, captions: set[str | None]
+    snapshot: Snapshot, captions: set[str | None]
 ) -> dict[str | None, tuple[Keyword, ...]]:
     """Read along with the index's own captions, so that they have the same compounds and names."""
     if not (texts := sorted(filter(None, captions))):
         return {}
-    indexed = generation.rows("SELECT caption FROM images WHERE caption IS NOT NULL")
+    indexed = snapshot.rows("SELECT caption FROM images WHERE caption IS NOT NULL")
     texts += [line for row in indexed for line in row["caption"].splitlines()]
-    words = caption_keywords(texts, generation.manifest.settings["language"])
+    words = caption_keywords(texts, snapshot.manifest.settings["language"])
     return dict(zip(texts, words, strict=True))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array
-from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.examples import Pictures
 
 UNNAMED = -1
 
@@ -46,7 +46,7 @@ class HeldOut:
     """How the photos were split, in a sentence for the dashboard."""
 
 
-def best_regions(photos: Photos, said: Annotations, rows: Array, columns: Array) -> Array:
+def best_regions(photos: Pictures, said: Annotations, rows: Array, columns: Array) -> Array:
     """For each (photo, word), the batch's row of the region that the table gives it most."""
     starts, stops = photos.region_starts[rows], photos.region_starts[rows + 1]
     if not len(rows):

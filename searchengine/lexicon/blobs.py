@@ -16,8 +16,8 @@ SPREAD = 8
 SHARPNESS = 8.0
 COMPONENTS = 128
 REGIONS_A_BLOB = 10
-MOST_CHOSEN_BLOBS = 4000
-MOST_SAMPLED = 8000
+MAX_CHOSEN_BLOBS = 4000
+MAX_SAMPLED = 8000
 """Photos whose regions are clustered."""
 _BLOCK = 256
 """Rows whose likeness to every centre stays in the processor's cache."""
@@ -90,13 +90,13 @@ def fit_codebook(examples: Examples, settings: LexiconSettings) -> Codebook:
     seen = taught if len(taught) and not settings.helped else present
     if settings.given_blobs:
         return Codebook(int(photos.region_vectors[photos.regions_of(seen)].max(initial=0)) + 1)
-    sample = np.sort(np.random.default_rng(settings.seed).permutation(seen)[:MOST_SAMPLED])
+    sample = np.sort(np.random.default_rng(settings.seed).permutation(seen)[:MAX_SAMPLED])
     regions = np.diff(photos.region_starts)
     # Confirming a word leaves the blobs as they are. The root keeps them a useful inverted index
     # where few photos are keyworded.
     keyworded = regions[examples.present & examples.keyworded].sum()
     chosen = max(keyworded // REGIONS_A_BLOB, isqrt(regions[present].sum()), 1)
-    count = settings.blobs or int(min(chosen, MOST_CHOSEN_BLOBS))
+    count = settings.blobs or int(min(chosen, MAX_CHOSEN_BLOBS))
     return _cluster(photos.region_vectors[photos.regions_of(sample)], count, settings)
 
 

@@ -22,7 +22,7 @@ _SCORE_BINS, _MIX_BINS = 200, 10
 
 UNCALIBRATED_CUTOFF = 0.4
 CUTOFFS = np.arange(20, 51, 2) / 100
-LEAST_PRECISION = 0.6
+MIN_PRECISION = 0.6
 """Of all the words that pass the cut-off, at least this share should be right."""
 
 
@@ -79,7 +79,7 @@ def choose_cutoff(probabilities: Array, truth: Array) -> float:
     def merit(cutoff: float) -> tuple[float, float]:
         given = probabilities >= cutoff
         precision = float(truth[given].mean()) if given.any() else 0.0
-        return min(precision, LEAST_PRECISION), word_f1(given, truth)
+        return min(precision, MIN_PRECISION), word_f1(given, truth)
 
     return float(max(CUTOFFS, key=merit))
 

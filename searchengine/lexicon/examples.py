@@ -10,7 +10,7 @@ from searchengine.arrays import Array, ranges
 
 
 @dataclass(frozen=True)
-class Photos:
+class Pictures:
     """Analysed pictures. The arrays may be memory maps of a million: `take` a batch to work on."""
 
     picture_ids: Array
@@ -35,10 +35,10 @@ class Photos:
     def regions_of(self, rows: Array) -> Array:
         return ranges(self.region_starts[rows], self.region_starts[rows + 1])
 
-    def take(self, rows: Array) -> "Photos":
+    def take(self, rows: Array) -> "Pictures":
         regions = self.regions_of(rows)
         counts = self.region_starts[rows + 1] - self.region_starts[rows]
-        return Photos(
+        return Pictures(
             picture_ids=self.picture_ids[rows],
             photo_vectors=self.photo_vectors[rows],
             region_starts=np.concatenate([[0], np.cumsum(counts)]),
@@ -51,7 +51,7 @@ class Photos:
 class Examples:
     """A collection and all that people have said of it. Words are columns; photos are rows."""
 
-    photos: Photos
+    photos: Pictures
     present: Array
     """(photos,) bool: still in the collection. No other row may be learned from."""
     word_ids: Array

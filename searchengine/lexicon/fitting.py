@@ -14,12 +14,12 @@ from searchengine.lexicon.annotations import HeldOut
 from searchengine.lexicon.blobs import Codebook, fit_codebook
 from searchengine.lexicon.calibration import UNCALIBRATED_CUTOFF
 from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.global_model import fit_wholes
 from searchengine.lexicon.model import Evidence, Model, photo_means
 from searchengine.lexicon.settings import LexiconSettings
 from searchengine.lexicon.splits import Fold, split_photos
 from searchengine.lexicon.translating import Translator, rows_to_one
 from searchengine.lexicon.tuning import WEIGHTS, naming_merit, tune
-from searchengine.lexicon.wholes import fit_wholes
 from searchengine.progress import Progress
 
 ITERATIONS = (4, 2, 8)

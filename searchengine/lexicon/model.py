@@ -13,11 +13,11 @@ from searchengine.lexicon import storage
 from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.blobs import Codebook
 from searchengine.lexicon.calibration import Calibration
-from searchengine.lexicon.examples import Photos
+from searchengine.lexicon.examples import Pictures
+from searchengine.lexicon.global_model import WholePhotoModel
 from searchengine.lexicon.settings import WORDS_A_PHOTO
-from searchengine.lexicon.wholes import WholePhotoModel
 
-LEAST_SUPPORT = 0.01
+MIN_SUPPORT = 0.01
 """Words less likely than this for a photo are treated alike."""
 _FILE = "model.npz"
 
@@ -83,10 +83,10 @@ class Model:
     def sees_whole_photos(self) -> bool:
         return self.wholes is not None
 
-    def annotate(self, photos: Photos) -> Annotations:
+    def annotate(self, photos: Pictures) -> Annotations:
         return self.judge(self.observe(photos))
 
-    def observe(self, photos: Photos) -> Evidence:
+    def observe(self, photos: Pictures) -> Evidence:
         blobs, weights = self.codebook.assign(photos.region_vectors)
         region_words = self.codebook.matrix(blobs, weights) @ self._single_translation
         nothing = np.zeros((len(photos), len(self.word_ids)), np.float32)
@@ -127,7 +127,7 @@ class Model:
         owners = np.arange(table.shape[0]).repeat(np.diff(table.indptr))
         values, masses = table.data, np.bincount(owners, table.data, table.shape[0])
         if self.sees_whole_photos:
-            support = np.maximum(probabilities, seen.keywords).clip(LEAST_SUPPORT)
+            support = np.maximum(probabilities, seen.keywords).clip(MIN_SUPPORT)
             values = values * np.sqrt(support[seen.region_photos[owners], table.indices])
             values *= masses[owners] / np.bincount(owners, values)[owners].clip(1e-30)
         sureness, names = np.zeros(len(masses), np.float32), np.full(len(masses), table.shape[1])
@@ -162,7 +162,7 @@ def priorities(probabilities: Array, examples: Array, hurdle: float | None) -> A
     if hurdle is None or probabilities.shape[1] <= WORDS_A_PHOTO:
         return probabilities
     gains = (probabilities - hurdle) / examples.clip(1).astype(np.float32)
-    gains = np.where(probabilities > LEAST_SUPPORT, gains, probabilities - 1)
+    gains = np.where(probabilities > MIN_SUPPORT, gains, probabilities - 1)
     fifth = np.partition(gains, -WORDS_A_PHOTO)[:, -WORDS_A_PHOTO, None]
     lifted: Array = probabilities + (gains >= fifth)
     return lifted

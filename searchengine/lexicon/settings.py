@@ -7,8 +7,8 @@ from searchengine.errors import SearchEngineError
 
 WORDS_A_PHOTO = 5
 """As published results on Corel-5k give."""
-MOST_BLOBS = 8000
-MOST_ITERATIONS = 1000
+MAX_BLOBS = 8000
+MAX_ITERATIONS = 1000
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class LexiconSettings:
 
     def __post_init__(self) -> None:
         limits = {
-            "blobs": (1, MOST_BLOBS),
-            "iterations": (0, MOST_ITERATIONS),
+            "blobs": (1, MAX_BLOBS),
+            "iterations": (0, MAX_ITERATIONS),
             "model": (1, 2),
             "seed": (0, 2**31 - 1),
             "null_threshold": (0, 1),

@@ -15,12 +15,12 @@ from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.settings import LexiconSettings
 
 FOLDS = 5
-FEWEST_PHOTOS = 20
-FEWEST_GROUPS = 10
-LARGEST_SHARE = 0.5
+MIN_PHOTOS = 20
+MIN_GROUPS = 10
+MAX_SHARE = 0.5
 """Photos cannot be split fairly if one group has more of them than this."""
-MOST_HELD_OUT = 5000
-MOST_CELLS = 10_000_000
+MAX_HELD_OUT = 5000
+MAX_CELLS = 10_000_000
 """Held-out photos times words."""
 TWIN_LIKENESS = 0.9
 TWIN_LIKENESS_OF_FEATURES = 0.98
@@ -45,7 +45,7 @@ class Split:
 def split_photos(examples: Examples, settings: LexiconSettings) -> Split | None:
     """None if there are too few keyworded photos, or too few that differ."""
     rows = examples.known
-    if examples.keyworded[rows].sum() < FEWEST_PHOTOS:
+    if examples.keyworded[rows].sum() < MIN_PHOTOS:
         return None
     shoots = np.unique(examples.shoots[rows], return_inverse=True)[1]
     recurring = _words_recur(examples.keywords[rows], shoots)
@@ -69,9 +69,9 @@ def _fold(examples: Examples, units: Array, settings: LexiconSettings) -> list[F
     rows, random = examples.known, np.random.default_rng(settings.seed)
     keyworded = examples.keyworded[rows]
     # Each turn is a training, and in a large collection one turn tests enough photos.
-    in_turns = settings.helped and len(rows) <= 2 * MOST_HELD_OUT
+    in_turns = settings.helped and len(rows) <= 2 * MAX_HELD_OUT
     eligible = keyworded if in_turns else keyworded & (_deal(units, keyworded, random) == 0)
-    most = min(MOST_HELD_OUT, MOST_CELLS // len(examples.word_ids))
+    most = min(MAX_HELD_OUT, MAX_CELLS // len(examples.word_ids))
     tested = np.sort(random.permutation(np.flatnonzero(eligible))[:most])
     if not len(tested):
         return []
@@ -79,7 +79,7 @@ def _fold(examples: Examples, units: Array, settings: LexiconSettings) -> list[F
     twins = _twins(examples.photos.photo_vectors, rows, tested, settings)
     groups = _join(units[twins[:, 0]], units[twins[:, 1]], units.max() + 1)[units]
     sizes = np.bincount(groups[keyworded])
-    if np.count_nonzero(sizes) < FEWEST_GROUPS or sizes.max() > LARGEST_SHARE * sizes.sum():
+    if np.count_nonzero(sizes) < MIN_GROUPS or sizes.max() > MAX_SHARE * sizes.sum():
         return []
     if in_turns:
         places = _deal(groups, keyworded, random)

@@ -26,7 +26,7 @@ from searchengine.lexicon.refinements.vocabulary import with_vocabulary
 from searchengine.lexicon.settings import LexiconSettings
 from searchengine.progress import Progress
 
-_MOST_CELLS = 20_000_000
+_MAX_CELLS = 20_000_000
 """Refinements look at as many keyworded photos as have this many pairs of region and word."""
 
 
@@ -66,7 +66,7 @@ class _Stage:
         """What the model says of keyworded photos; each region's photo; and their keywords."""
         examples, rows = self.examples, self.examples.taught
         cells = np.diff(examples.photos.region_starts)[rows].sum() * len(examples.word_ids)
-        rows = rows[:: cells // _MOST_CELLS + 1]
+        rows = rows[:: cells // _MAX_CELLS + 1]
         photos = examples.photos.take(rows)
         return self.fitted.model.annotate(photos), photos.region_photos, examples.keywords[rows]
 

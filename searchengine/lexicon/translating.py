@@ -11,9 +11,9 @@ from searchengine.lexicon.em import Bitext, Table, fit_table
 from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.settings import LexiconSettings
 
-MOST_LINKS = 12_000_000
+MAX_LINKS = 12_000_000
 """Pairs of a keyword and a blob of its photo. Beyond this, regions keep their nearest blobs."""
-LEAST_SHARE = 0.005
+MIN_SHARE = 0.005
 """With help, an entry is dropped if it is under this share of both its blob and its word."""
 _BLOCK = 100_000
 
@@ -26,7 +26,7 @@ class Translator:
         photos, rows = examples.photos, examples.taught
         counts, regions = np.diff(photos.region_starts)[rows], photos.regions_of(rows)
         links = counts @ np.diff(examples.keywords.indptr)[rows]
-        spread = max(MOST_LINKS // max(links, 1), 1)
+        spread = max(MAX_LINKS // max(links, 1), 1)
         blocks = np.array_split(regions, len(regions) // _BLOCK + 1)
         found = zip(*(codebook.assign(photos.region_vectors[each]) for each in blocks), strict=True)
         self._blobs, self._weights = (np.concatenate(each)[:, :spread] for each in found)
@@ -108,5 +108,5 @@ def _pruned(counts: csr_array) -> csr_array:
     entries = counts.tocoo()
     totals = np.minimum(counts.sum(axis=1)[entries.row], counts.sum(axis=0)[entries.col])
     best = counts.max(axis=1).toarray()[entries.row] if counts.nnz else entries.data
-    kept = entries.data >= np.minimum(LEAST_SHARE * totals, best)
+    kept = entries.data >= np.minimum(MIN_SHARE * totals, best)
     return csr_array((entries.data[kept], (entries.row[kept], entries.col[kept])), counts.shape)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from searchengine.resources import sql
 from searchengine.search.reading import Term, leaves
 from searchengine.search.searcher import Searcher
-from searchengine.search.syntax import LONGEST_QUERY, as_typed
+from searchengine.search.syntax import MAX_QUERY, as_typed
 
 _RESULTS_SAMPLED = 300
 _TYPED_WORD = re.compile(r'(?<![^\s(-])"?(?=[^\s()"-])')
@@ -24,7 +24,7 @@ class Completion:
 def complete(searcher: Searcher, typed: str, count: int = 8) -> list[Completion]:
     """The last few words may begin a keyword of several; the longest such beginning wins."""
     vocabulary = searcher.vocabulary
-    starts = list(_TYPED_WORD.finditer(typed[:LONGEST_QUERY]))[-vocabulary.longest_phrase :]
+    starts = list(_TYPED_WORD.finditer(typed[:MAX_QUERY]))[-vocabulary.longest_phrase :]
     for start in starts:
         ending = typed[start.end() :]
         words = vocabulary.starting_with(ending)[:count]
@@ -50,5 +50,5 @@ def related(
     terms = [leaf for leaf, _ in leaves(searcher.read(query)) if isinstance(leaf, Term)]
     asked = [0, *(word.word_id for term in terms for word in term.words)]
     parameters = {"image_ids": image_ids, "asked": asked, "count": count}
-    rows = searcher.generation.rows(sql("search/related"), parameters) if image_ids else []
+    rows = searcher.snapshot.rows(sql("search/related"), parameters) if image_ids else []
     return [row["word"] for row in rows]

@@ -1,10 +1,10 @@
-"""Keeps a searcher on the newest generation and the newest corrections."""
+"""Keeps a searcher on the newest snapshot and the newest corrections."""
 
 import threading
 
 from searchengine.search.searcher import Searcher
-from searchengine.store.generation import open_published
 from searchengine.store.layout import IndexFolder
+from searchengine.store.snapshot import open_published
 
 
 class Latest:
@@ -19,10 +19,10 @@ class Latest:
         with self._lock:
             stamp = self._pointer_stamp()
             if self._searcher is None or stamp != self._stamp:
-                # The old generation closes once the last search that uses it has ended.
+                # The old snapshot closes once the last search that uses it has ended.
                 self._searcher, self._stamp = Searcher(open_published(self._folder)), stamp
             searcher = self._searcher
-        searcher.generation.refresh_corrections()
+        searcher.snapshot.refresh_corrections()
         return searcher
 
     def _pointer_stamp(self) -> tuple[int, int] | None:

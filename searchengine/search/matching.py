@@ -5,12 +5,13 @@ from functools import reduce
 
 import numpy as np
 
+from searchengine import ids
 from searchengine.arrays import Array
-from searchengine.open_vocabulary.relevance import CUTOFF, strengths
+from searchengine.lexicon.predict import STORED_FROM, Predictions
+from searchengine.lexicon.relevance import CUTOFF, strengths
 from searchengine.search.filters import Filter
 from searchengine.search.found import NOTHING, Found, positions
 from searchengine.search.postings import SOURCES, Postings
-from searchengine.search.predictions import STORED_FROM, Predictions
 from searchengine.search.reading import Term
 from searchengine.search.results import Match
 from searchengine.search.syntax import AllOf, AnyOf, Without
@@ -147,7 +148,7 @@ class Matcher:
             probability, region_id = -1.0, None
             if predicted and at >= 0:
                 probability = float(predicted.probability[at])
-                region_id = image_id * 1000 + int(predicted.region[at])
+                region_id = ids.region_id(image_id, int(predicted.region[at]))
             if given[n] >= 0:
                 matches.append(Match(word.word, 1.0, SOURCES[said.sources[given[n]]], region_id))
             elif rejected[n] < 0 and probability >= cutoff:

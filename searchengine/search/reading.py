@@ -6,18 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from searchengine.search.filters import FIELDS, Filter, read_filter
-from searchengine.search.syntax import (
-    LONGEST_QUERY,
-    AllOf,
-    AnyOf,
-    QueryError,
-    Typed,
-    Without,
-    parse,
-)
+from searchengine.search.syntax import MAX_QUERY, AllOf, AnyOf, QueryError, Typed, Without, parse
 from searchengine.search.vocabulary import Vocabulary, Word
 
-MOST_TERMS = 50
+MAX_TERMS = 50
 PLACES = {
     "top": "y <= 40",
     "bottom": "y >= 60",
@@ -59,14 +51,14 @@ class Term:
 def read(query: str, vocabulary: Vocabulary, has_text_model: bool) -> object:
     """A tree of AllOf, AnyOf and Without over Term and Filter."""
     reader = _Reader(vocabulary, has_text_model)
-    prose = _OPERATOR.sub("", query[:LONGEST_QUERY]).split()
-    if has_text_model and len(query) <= LONGEST_QUERY and _is_prose(prose):
+    prose = _OPERATOR.sub("", query[:MAX_QUERY]).split()
+    if has_text_model and len(query) <= MAX_QUERY and _is_prose(prose):
         rest = reader.read(parse(" ".join(_OPERATOR.findall(query))))
         tree: object = AllOf((Term(" ".join(prose), described=True), rest))
     else:
         tree = reader.read(parse(query))
-    if sum(1 for _ in leaves(tree)) > MOST_TERMS:
-        raise QueryError(f"A query may have {MOST_TERMS} terms.")
+    if sum(1 for _ in leaves(tree)) > MAX_TERMS:
+        raise QueryError(f"A query may have {MAX_TERMS} terms.")
     return tree
 
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from searchengine import ids
 from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
 from searchengine.search.results import Match, Result
@@ -42,17 +43,17 @@ def share_interval(right: int, asked: int) -> tuple[float, float]:
 
 def _like_its_examples(searcher: Searcher, word: Word, count: int) -> list[Result]:
     """For a word that the model has no guesses of: a `probability` is then a similarity."""
-    from searchengine.search.similar import MOST_SIMILAR, like_image
+    from searchengine.search.similar import MAX_SIMILAR, like_image
 
     postings, said = searcher.postings, searcher.postings.said(word.word_id)
-    if not word.wanted or searcher.generation.model is None:
+    if not word.wanted or searcher.snapshot.model is None:
         return []
     examples = postings.image_ids[said.given[postings.pictures[said.given] >= 0]]
     answered = set(postings.image_ids[np.r_[said.given, said.rejected]].tolist())
     found = [
         result
         for image_id in examples[-_EXAMPLES_COMPARED:].tolist()
-        for result in like_image(searcher, image_id, MOST_SIMILAR).results
+        for result in like_image(searcher, image_id, MAX_SIMILAR).results
         if result.image_id not in answered
     ]
     closest: dict[int, Result] = {}
@@ -81,7 +82,7 @@ def _unanswered(searcher: Searcher, text: str) -> tuple[Word, Array, Array, Arra
 def _results(
     searcher: Searcher, word: Word, rows: Array, probabilities: Array, regions: Array
 ) -> list[Result]:
-    region_ids = searcher.postings.image_ids[rows] * 1000 + regions
+    region_ids = ids.region_id(searcher.postings.image_ids[rows], regions)
     matches = [
         [Match(word.word, probability, "model", region_id, word.calibrated)]
         for probability, region_id in zip(probabilities.tolist(), region_ids.tolist(), strict=True)

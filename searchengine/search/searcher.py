@@ -1,4 +1,4 @@
-"""Answers queries from one generation."""
+"""Answers queries from one snapshot."""
 
 import re
 from collections.abc import Sequence
@@ -6,43 +6,43 @@ from dataclasses import replace
 from textwrap import shorten
 
 from searchengine.arrays import Array
+from searchengine.lexicon.predict import STORED_FROM
 from searchengine.search.filters import Filter
 from searchengine.search.found import Found
 from searchengine.search.matching import Matcher, needs_unstored
-from searchengine.search.postings import MOST_SCORED_AFRESH, Postings
-from searchengine.search.predictions import STORED_FROM
+from searchengine.search.postings import MAX_SCORED_AFRESH, Postings
 from searchengine.search.reading import Term, leaves, read
 from searchengine.search.results import Match, Reading, Result, Results
 from searchengine.search.syntax import QueryError, as_typed
 from searchengine.search.vocabulary import Vocabulary, Word
-from searchengine.store.generation import Generation
+from searchengine.store.snapshot import Snapshot
 
 _TERMS_SUGGESTED_FOR = 5
 
 
 class Searcher:
-    """Safe to share between threads. It follows corrections, but not later generations."""
+    """Safe to share between threads. It follows corrections, but not later snapshots."""
 
-    def __init__(self, generation: Generation) -> None:
-        self.generation = generation
-        self.postings = Postings(generation)
-        self._vocabulary = (generation.corrections_version, Vocabulary(generation))
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.postings = Postings(snapshot)
+        self._vocabulary = (snapshot.corrections_version, Vocabulary(snapshot))
 
     @property
     def vocabulary(self) -> Vocabulary:
-        if (version := self.generation.corrections_version) != self._vocabulary[0]:
-            self._vocabulary = (version, Vocabulary(self.generation))
+        if (version := self.snapshot.corrections_version) != self._vocabulary[0]:
+            self._vocabulary = (version, Vocabulary(self.snapshot))
         return self._vocabulary[1]
 
     @property
     def has_text_model(self) -> bool:
-        return self.generation.manifest.text_model is not None
+        return self.snapshot.manifest.text_model is not None
 
     @property
     def could_have_text_model(self) -> bool:
         from searchengine.recipes import Settings
 
-        settings = Settings(**self.generation.manifest.settings)
+        settings = Settings(**self.snapshot.manifest.settings)
         return settings.allows_text_model and not settings.uses_text_model
 
     def search(
@@ -90,7 +90,7 @@ class Searcher:
         # Spelled out, the ids let DuckDB skip the row groups that hold none of them.
         listed = ", ".join(map(str, image_ids))
         query = f"SELECT image_id, path, width, height FROM images WHERE image_id IN ({listed})"
-        images = {row["image_id"]: row for row in self.generation.rows(query)}
+        images = {row["image_id"]: row for row in self.snapshot.rows(query)}
         return [
             Result(
                 **images[image_id], probability=probability, matches=self._named(image_id, found)
@@ -122,7 +122,7 @@ class Searcher:
             found = matcher.match(tree)
             return matcher, found.best(count), len(found.rows)
 
-        if min_probability == 0 and self.postings.picture_count > MOST_SCORED_AFRESH:
+        if min_probability == 0 and self.postings.picture_count > MAX_SCORED_AFRESH:
             # What was not stored ranks below all that was, so the first pages need none of it.
             _, best, _ = ranked = rank(afresh=False)
             if (best.probability >= STORED_FROM).all():
@@ -174,7 +174,7 @@ class Searcher:
         notes = [
             f"No photo seems to show “{shorten(text, 80, placeholder='…')}”." for text in absent
         ]
-        state = self.generation.manifest.text_model
+        state = self.snapshot.manifest.text_model
         if state and state.estimated and any(each.read_as == "description" for each in reading):
             notes.append(
                 f"The text model has read {state.read:,} of {state.read + state.estimated:,} "

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from searchengine import ids
 from searchengine.arrays import Array, places_in_groups, unit
 from searchengine.errors import SearchEngineError
 from searchengine.recipes import Settings
@@ -16,19 +17,19 @@ from searchengine.resources import sql
 from searchengine.search.found import Found
 from searchengine.search.results import Match, Result, Results
 from searchengine.search.searcher import Searcher
-from searchengine.store.generation import Generation
+from searchengine.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from searchengine.lexicon.examples import Photos
+    from searchengine.lexicon.examples import Pictures
 
-MOST_SIMILAR = 200
+MAX_SIMILAR = 200
 COMPARED = 20_000
 """Vectors compared with the example."""
 _REGIONS_SCANNED = 100_000
 """Up to this many, all are compared."""
 
 BURST_SIMILARITY = 0.97
-_LEAST_SHARE_OF_BEST = 0.5
+_MIN_SHARE_OF_BEST = 0.5
 """Results end at half the similarity of the best one."""
 _BLOCK = 1000
 
@@ -39,34 +40,34 @@ def like_image(searcher: Searcher, image_id: int, limit: int, offset: int = 0) -
 
 
 def like_photo(
-    searcher: Searcher, example: "Photos", limit: int, offset: int = 0, apart_from: int = -1
+    searcher: Searcher, example: "Pictures", limit: int, offset: int = 0, apart_from: int = -1
 ) -> Results:
     """A result's `probability` is its similarity, from 0 to 1."""
-    generation, photos = searcher.generation, searcher.generation.photos
-    if _has_encoder(generation) and (len(photos) <= COMPARED or generation.model is None):
+    snapshot, photos = searcher.snapshot, searcher.snapshot.pictures
+    if _has_encoder(snapshot) and (len(photos) <= COMPARED or snapshot.model is None):
         pictures, similarity = np.arange(len(photos)), None
     else:
-        found = _sharing_blobs(generation, example, slice(None), "picture_id")
+        found = _sharing_blobs(snapshot, example, slice(None), "picture_id")
         pictures, similarity = found["picture_id"], found["shared"]
-    if similarity is None or _has_encoder(generation):
+    if similarity is None or _has_encoder(snapshot):
         similarity = _cosines(photos.photo_vectors, pictures, example.photo_vectors)
     return _results(searcher, pictures, similarity, apart_from, limit, offset)
 
 
 def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0) -> Results:
     """Each result has one match, for its most similar region."""
-    image_id, number = divmod(region_id, 1000)
+    image_id, number = ids.image_of(region_id), ids.region_number(region_id)
     picture, example = _stored(searcher, image_id)
-    generation, photos = searcher.generation, searcher.generation.photos
-    if not 1 <= number <= len(example.region_areas) or generation.model is None:
+    snapshot, photos = searcher.snapshot, searcher.snapshot.pictures
+    if not 1 <= number <= len(example.region_areas) or snapshot.model is None:
         raise SearchEngineError(f"The index has no region {region_id}.")
     own = slice(number - 1, number)
-    if _has_encoder(generation) and len(photos.region_areas) <= _REGIONS_SCANNED:
+    if _has_encoder(snapshot) and len(photos.region_areas) <= _REGIONS_SCANNED:
         owners = photos.region_photos
         found = {"picture_id": owners, "region": places_in_groups(owners) + 1}
     else:
-        found = _sharing_blobs(generation, example, own, "picture_id, region")
-    if _has_encoder(generation):
+        found = _sharing_blobs(snapshot, example, own, "picture_id, region")
+    if _has_encoder(snapshot):
         rows = photos.region_starts[found["picture_id"]] + found["region"] - 1
         similarity = _cosines(photos.region_vectors, rows, example.region_vectors[own])
     else:
@@ -77,7 +78,9 @@ def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0)
     results = _results(searcher, pictures, similarity[best], picture, limit, offset)
     numbers = found["region"][best][np.searchsorted(pictures, _pictures(searcher, results.results))]
     with_regions = [
-        replace(r, matches=[Match("", r.probability, "similarity", r.image_id * 1000 + int(n))])
+        replace(
+            r, matches=[Match("", r.probability, "similarity", ids.region_id(r.image_id, int(n)))]
+        )
         for r, n in zip(results.results, numbers, strict=True)
     ]
     return replace(results, results=with_regions)
@@ -87,8 +90,8 @@ def stacks(searcher: Searcher, results: list[Result]) -> list[list[Result]]:
     """The results in order, with copies and the frames of a burst behind the first of them."""
     pictures = _pictures(searcher, results)
     alike = (pictures[:, None] == pictures) & (pictures >= 0)
-    if results and _has_encoder(searcher.generation) and pictures.min() >= 0:
-        vectors = unit(searcher.generation.vectors["photo_vectors"][pictures])
+    if results and _has_encoder(searcher.snapshot) and pictures.min() >= 0:
+        vectors = unit(searcher.snapshot.vectors["photo_vectors"][pictures])
         alike |= vectors @ vectors.T >= BURST_SIMILARITY
     grouped: dict[int, list[Result]] = {}
     for n, result in enumerate(results):
@@ -102,31 +105,31 @@ def _pictures(searcher: Searcher, results: list[Result]) -> Array:
     return np.asarray(searcher.postings.pictures[searcher.postings.rows_of(image_ids)])
 
 
-def _has_encoder(generation: Generation) -> bool:
+def _has_encoder(snapshot: Snapshot) -> bool:
     """The papers' features and ready-made blobs have no useful angle: only blobs compare them."""
-    settings = Settings(**generation.manifest.settings)
+    settings = Settings(**snapshot.manifest.settings)
     return not settings.tokens and settings.vision.encoder is not None
 
 
-def _stored(searcher: Searcher, image_id: int) -> tuple[int, "Photos"]:
-    generation = searcher.generation
-    picture = generation.value("SELECT picture_id FROM images WHERE image_id = ?", [image_id])
+def _stored(searcher: Searcher, image_id: int) -> tuple[int, "Pictures"]:
+    snapshot = searcher.snapshot
+    picture = snapshot.value("SELECT picture_id FROM images WHERE image_id = ?", [image_id])
     if picture is None:
         raise SearchEngineError(f"The index has no analysed photo {image_id}.")
-    return picture, generation.photos.take(np.array([picture]))
+    return picture, snapshot.pictures.take(np.array([picture]))
 
 
 def _sharing_blobs(
-    generation: Generation, example: "Photos", regions: slice, keys: str
+    snapshot: Snapshot, example: "Pictures", regions: slice, keys: str
 ) -> dict[str, Array]:
-    if generation.model is None:
+    if snapshot.model is None:
         raise SearchEngineError("Similar photos come with the first training, which is not done.")
-    said = generation.model.annotate(example)
+    said = snapshot.model.annotate(example)
     blobs = said.blobs[regions].ravel()
     weights = (said.blob_weights * example.region_areas[:, None])[regions].ravel()
     query = sql("search/sharing_blobs").format(keys=keys, blobs=", ".join(map(str, blobs)))
     parameters = {"blobs": blobs.tolist(), "weights": weights.tolist(), "count": COMPARED}
-    found = generation.columns(query, parameters)
+    found = snapshot.columns(query, parameters)
     return found | {"shared": found["shared"] / found["shared"].max(initial=1e-9)}
 
 
@@ -141,10 +144,10 @@ def _results(
 ) -> Results:
     rows, at = searcher.postings.rows_showing(pictures)
     found = Found(rows, similarity[at].clip(0, 1).astype(np.float32), np.zeros(len(at), np.float32))
-    found = found.take(pictures[at] != apart_from).best(MOST_SIMILAR)
+    found = found.take(pictures[at] != apart_from).best(MAX_SIMILAR)
     # Not the very best, which may be a near copy.
     best = found.probability[:5].min(initial=1)
-    rows, closeness, _ = found.take(found.probability >= _LEAST_SHARE_OF_BEST * best)
+    rows, closeness, _ = found.take(found.probability >= _MIN_SHARE_OF_BEST * best)
     page = slice(offset, offset + limit)
     return Results(
         len(rows), searcher.describe(rows[page], closeness[page], [[] for _ in rows[page]])

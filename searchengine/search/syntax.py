@@ -10,8 +10,8 @@ import lark
 
 from searchengine.errors import SearchEngineError
 
-LONGEST_QUERY = 2000
-DEEPEST_NESTING = 20
+MAX_QUERY = 2000
+MAX_NESTING = 20
 
 _GRAMMAR = r"""
 ?start: any
@@ -98,8 +98,8 @@ def _parser() -> lark.Lark:
 
 def parse(query: str) -> object:
     """A tree of AllOf, AnyOf and Without over Typed. The empty query is an empty AllOf."""
-    if len(query) > LONGEST_QUERY:
-        raise QueryError(f"A query may have {LONGEST_QUERY:,} characters; this has {len(query):,}.")
+    if len(query) > MAX_QUERY:
+        raise QueryError(f"A query may have {MAX_QUERY:,} characters; this has {len(query):,}.")
     if not query.strip():
         return AllOf(())
     try:
@@ -132,8 +132,8 @@ def _explain(query: str, error: lark.UnexpectedInput) -> str:
 
 
 def _check_depth(node: object, depth: int) -> None:
-    if depth > 2 * DEEPEST_NESTING:
-        raise QueryError(f"A query may nest {DEEPEST_NESTING} levels deep.")
+    if depth > 2 * MAX_NESTING:
+        raise QueryError(f"A query may nest {MAX_NESTING} levels deep.")
     if isinstance(node, Without):
         _check_depth(node.part, depth + 1)
     elif isinstance(node, AllOf | AnyOf):

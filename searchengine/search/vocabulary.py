@@ -1,25 +1,12 @@
 """Finds the collection's words from what people type."""
 
 import difflib
-import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from searchengine.collection.words import word_key
-from searchengine.store.generation import Generation
-
-# The singular's ending and the plural's. A dictionary would add half a second to a cold search.
-_ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"), ("us", "i")]
-_ENDINGS += [(ending, f"{ending}es") for ending in ("s", "x", "z", "ch", "sh", "o")]
-_ENDINGS += [
-    ("child", "children"), ("person", "people"), ("foot", "feet"), ("tooth", "teeth"),
-    ("goose", "geese"), ("mouse", "mice"), ("ox", "oxen"),
-]  # fmt: skip
-_WITHOUT_MARKS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-# Marks in other scripts, such as Japanese and Devanagari, make another letter and stay.
-_ACCENTS = re.compile("[\u0300-\u036f]")
+from searchengine.store.snapshot import Snapshot
+from searchengine.text.inflection import fold, number_forms
 
 
 @dataclass(frozen=True)
@@ -39,19 +26,13 @@ class Word:
     proposals: int
 
 
-def fold(text: str) -> str:
-    """Without case or accents."""
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word_key(text)))
-    return unicodedata.normalize("NFC", bare).translate(_WITHOUT_MARKS)
-
-
 class Vocabulary:
-    def __init__(self, generation: Generation) -> None:
-        rows = generation.rows(f"SELECT {', '.join(Word.__annotations__)} FROM internal.words")
+    def __init__(self, snapshot: Snapshot) -> None:
+        rows = snapshot.rows(f"SELECT {', '.join(Word.__annotations__)} FROM internal.words")
         words = (Word(**row) for row in rows)
         self.words = sorted(words, key=lambda word: -max(word.photos, word.proposals))
         """Commonest first."""
-        self.language: str = generation.manifest.settings["language"]
+        self.language: str = snapshot.manifest.settings["language"]
         self._by_fold: dict[str, list[Word]] = defaultdict(list)
         for word in self.words:
             if word.photos or word.predicted:
@@ -63,7 +44,7 @@ class Vocabulary:
 
     def inflected(self, text: str) -> list[Word]:
         """The word itself first, then its singular or plural. Names are not inflected."""
-        forms = [word for form in _number_forms(fold(text)) for word in self._by_fold.get(form, [])]
+        forms = [word for form in number_forms(fold(text)) for word in self._by_fold.get(form, [])]
         if self.language != "en":
             forms += self._by_lemma.get(self._lemma(text), [])
         return list(dict.fromkeys([*self.exactly(text), *(w for w in forms if w.kind == "thing")]))
@@ -103,17 +84,3 @@ class Vocabulary:
         import simplemma
 
         return fold(" ".join(simplemma.lemmatize(part, self.language) for part in text.split()))
-
-
-def _number_forms(word: str) -> list[str]:
-    pairs = [*_ENDINGS, *((plural, singular) for singular, plural in _ENDINGS)]
-    return [
-        word.removesuffix(old) + new
-        for old, new in pairs
-        # "bass" is not the plural of "bas", nor "as" of "a".
-        if word.endswith(old) and len(word) > 1 and not (old + new == "s" and _is_bare(word, new))
-    ]
-
-
-def _is_bare(word: str, new: str) -> bool:
-    return word.endswith("s") if new else word.endswith("ss") or len(word) < 3

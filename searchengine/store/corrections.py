@@ -16,13 +16,13 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, get_args
 
-from searchengine.collection.words import Kind
 from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.store.layout import IndexFolder, data_folder
+from searchengine.text.words import Kind
 
 Action = Literal["confirm", "reject", "region", "kind", "predict", "undo"]
-LONGEST_WORD = 200
+MAX_WORD = 200
 
 
 class Correction(NamedTuple):
@@ -48,8 +48,8 @@ class Correction(NamedTuple):
             raise SearchEngineError("A correction has a value of the wrong type.")
         if self.action not in get_args(Action):
             raise SearchEngineError(f"{self.action!r} is not a kind of correction.")
-        if self.action != "undo" and not 0 < len((self.word or "").strip()) <= LONGEST_WORD:
-            raise SearchEngineError(f"A word needs 1 to {LONGEST_WORD} characters.")
+        if self.action != "undo" and not 0 < len((self.word or "").strip()) <= MAX_WORD:
+            raise SearchEngineError(f"A word needs 1 to {MAX_WORD} characters.")
         if self.action in ("confirm", "reject", "region") and not self.picture_key:
             raise SearchEngineError("A correction does not say which photo it is about.")
         if self.action == "region" and not re.fullmatch(r"(M[0-9 ]+Z ?)+", self.value or ""):
@@ -109,7 +109,7 @@ class CorrectionLog:
     def merge(self, text: str | bytes) -> int:
         """Add the entries of an export or a backup that are not here yet, and count them."""
         if isinstance(text, bytes):
-            from searchengine.collection.text import decode_text
+            from searchengine.text.encoding import decode_text
 
             text = decode_text(text)[0]
         entries = []

@@ -39,7 +39,7 @@ class Manifest:
     settings: dict[str, Any]
     analysis: str
     shape: dict[str, Any]
-    """The rows of the vector files that belong to this generation."""
+    """The rows of the vector files that belong to this snapshot."""
     corrections_version: int
     catalog: str
     lexicon: str

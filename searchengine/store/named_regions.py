@@ -11,7 +11,7 @@ Outlines = Callable[[list[str]], list[Row]]
 """For picture keys, rows of picture_key, orientation, picture_id, region and outline."""
 
 _RASTER = (64, 64)
-_LEAST_SHARE = 0.6
+_MIN_SHARE = 0.6
 """After a change of recipe, a region inherits a name if this much of it lies in the named one."""
 
 
@@ -31,7 +31,7 @@ def place_names(
     for name in named:
         candidates = regions[name.picture_key, name.orientation]
         found = [row for row in candidates if row["outline"] == name.value] or [
-            row for row in candidates if _share_inside(row["outline"], name.value) >= _LEAST_SHARE
+            row for row in candidates if _share_inside(row["outline"], name.value) >= _MIN_SHARE
         ]
         placed |= {(row["picture_id"], row["region"]): str(name.word) for row in found}
     return placed

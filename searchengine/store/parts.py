@@ -1,4 +1,4 @@
-"""Writes the immutable parts of a generation: its catalog, lexicon and segments."""
+"""Writes the immutable parts of a snapshot: its catalog, lexicon and segments."""
 
 import uuid
 from collections.abc import Iterable, Iterator
@@ -9,8 +9,8 @@ from searchengine.arrays import Columns
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import identifier
-from searchengine.store.generation import TABLES_FILE
 from searchengine.store.manifest import Segment
+from searchengine.store.snapshot import TABLES_FILE
 from searchengine.store.work import Work
 
 # Small blocks keep a small index small. Small row groups let a lookup skip most of a large one.

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import duckdb
 
 from searchengine.errors import SearchEngineError
-from searchengine.store.generation import open_published
 from searchengine.store.layout import IndexFolder
+from searchengine.store.snapshot import open_published
 
 _CHANGES = {"INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE", "ALTER", "DROP"}
 
@@ -19,9 +19,9 @@ class Table(NamedTuple):
 
 def run_query(folder: IndexFolder, query: str, parameters: object = None) -> Table:
     # A connection of its own, so that no statement can disturb a search.
-    with closing(open_published(folder)) as generation:
-        generation.describe()
-        connection = generation.connection
+    with closing(open_published(folder)) as snapshot:
+        snapshot.describe()
+        connection = snapshot.connection
         try:
             statements = connection.extract_statements(query)
             if not statements:

@@ -13,8 +13,8 @@ import duckdb
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection, identifier, literal
-from searchengine.store.generation import Generation
 from searchengine.store.layout import FORMAT, read_json, write_json
+from searchengine.store.snapshot import Snapshot
 from searchengine.store.work import MEMORY_LIMIT
 
 _OLDEST_CLIENT = "STORAGE_VERSION 'v1.2.0'"
@@ -22,7 +22,7 @@ _OLDEST_CLIENT = "STORAGE_VERSION 'v1.2.0'"
 _LARGE_TABLES = {
     "regions": "image_id",
     "annotations": "image_id",
-    "region_blobs": "region_id // 1000",
+    "region_blobs": "memory.internal.image_of(region_id)",
 }
 """With each row's image. They take a minute at a million photos, so are patched if possible."""
 
@@ -32,18 +32,18 @@ class _ChangedMeanwhileError(Exception):
         return "it was changed during the refresh"
 
 
-def refresh(generation: Generation) -> None:
-    folder = generation.folder
+def refresh(snapshot: Snapshot) -> None:
+    folder = snapshot.folder
     draft = folder.path / ".index.new"
     try:
         _clear(draft)
-        before, predictions = _settle(folder.user_copy), _predictions_name(generation)
+        before, predictions = _settle(folder.user_copy), _predictions_name(snapshot)
         if before:
             shutil.copyfile(folder.user_copy, draft)
         last = read_json(folder.user_copy_state) or {}
         can_patch = (last.get("stamp"), last.get("predictions")) == (before, predictions)
-        _fill(generation, draft, patched=set(_LARGE_TABLES if can_patch else ()))
-        number = generation.manifest.number
+        _fill(snapshot, draft, patched=set(_LARGE_TABLES if can_patch else ()))
+        number = snapshot.manifest.number
         state = {"generation": number, "stamp": _stamp(draft), "predictions": predictions}
         if _settle(folder.user_copy) != before:
             raise _ChangedMeanwhileError
@@ -67,11 +67,11 @@ def _clear(draft: Path) -> None:
     _log_of(draft).unlink(missing_ok=True)
 
 
-def _predictions_name(generation: Generation) -> str:
+def _predictions_name(snapshot: Snapshot) -> str:
     """While this stays the same, so do the regions and annotations of any one picture."""
     shown = "SELECT bit_xor(hash(word_id)) FROM words WHERE predicted"
-    manifest = generation.manifest
-    return f"{manifest.lexicon} {manifest.text_model} {generation.value(shown)}"
+    manifest = snapshot.manifest
+    return f"{manifest.lexicon} {manifest.text_model} {snapshot.value(shown)}"
 
 
 def _stamp(path: Path) -> str:
@@ -91,11 +91,11 @@ def _settle(path: Path) -> str | None:
     return _stamp(path)
 
 
-def _fill(generation: Generation, draft: Path, patched: set[str]) -> None:
-    generation.describe()
-    with generation.connection.cursor() as cursor:
+def _fill(snapshot: Snapshot, draft: Path, patched: set[str]) -> None:
+    snapshot.describe()
+    with snapshot.connection.cursor() as cursor:
         cursor.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
-        cursor.execute(f"SET temp_directory = {literal(generation.folder.path / '.spill')}")
+        cursor.execute(f"SET temp_directory = {literal(snapshot.folder.path / '.spill')}")
         with database.attached(cursor, draft, "user_copy", _OLDEST_CLIENT):
             if patched:
                 _patch(cursor)
@@ -115,7 +115,7 @@ def _fill(generation: Generation, draft: Path, patched: set[str]) -> None:
                 cursor.execute(
                     "CREATE OR REPLACE TABLE searchengine AS "
                     "SELECT ? AS format, ? AS generation, ?::VARCHAR[] AS published_tables",
-                    [FORMAT, generation.manifest.number, names],
+                    [FORMAT, snapshot.manifest.number, names],
                 )
             cursor.execute("USE memory")
 

@@ -1,6 +1,6 @@
 """Vectors on disk: flat files that only grow, which every process maps and none copies.
 
-A generation says how many rows are its own, so it is not disturbed by rows added later.
+A snapshot says how many rows are its own, so it is not disturbed by rows added later.
 """
 
 import os

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from searchengine.collection.kinds import WordUse, decide_kinds
-from searchengine.collection.words import word_key
 from searchengine.resources import sql
 from searchengine.store import database
+from searchengine.store.database import Connection
 from searchengine.store.work import Work
+from searchengine.text.words import Keyword, word_key
 
 
 def refresh_words(work: Work, corrected: Iterable[str], language: str) -> None:
     """`corrected` are the words that people gave in corrections, some of which may be new."""
+    from searchengine.text.kinds import WordUse, decide_kinds
+
     stated = work.execute(sql("store/word_uses")).fetchall()
     uses = {word_key(word): WordUse(word, 1, {}) for word in reversed(list(corrected))}
     uses |= {key: WordUse(word, count, hints or {}) for key, word, count, hints in stated}
@@ -25,8 +27,40 @@ def refresh_words(work: Work, corrected: Iterable[str], language: str) -> None:
 
 def add_words(work: Work, words: Iterable[str], language: str) -> None:
     """Words that nobody has used, which the text model may propose."""
+    from searchengine.text.kinds import WordUse, decide_kinds
+
     known = {key for (key,) in work.execute("SELECT key FROM words").fetchall()}
     if new := [word for word in words if word_key(word) not in known]:
         kinds = decide_kinds([WordUse(word, 1, {}) for word in new], language)
         ids = work.new_ids("word_ids", len(new))
         work.append("words", zip(ids, map(word_key, new), new, kinds, strict=True))
+
+
+def add_statements(
+    work: Work,
+    source: str,
+    keywords: Iterable[tuple[int, Iterable[Keyword]]],
+    table_id: int | None = None,
+) -> None:
+    """`keywords` pairs an image's id with its keywords."""
+    work.append(
+        "statements",
+        (
+            (image_id, source, table_id, word_key(each.text), each.text, each.kind)
+            for image_id, given in keywords
+            for each in given
+        ),
+    )
+
+
+def kinds_of_new_words(cursor: Connection, keys: dict[str, str], language: str) -> dict[str, str]:
+    """For the corrected words that the catalog lacks. `keys` maps each word to its key."""
+    query = "SELECT key FROM catalog.vocabulary"
+    known = set(cursor.execute(query).fetchnumpy()["key"]) if keys else set()
+    if not (new := [word for word, key in keys.items() if key not in known]):
+        return {}
+    from searchengine.text.kinds import WordUse, decide_kinds
+
+    return dict(
+        zip(new, decide_kinds([WordUse(word, 1, {}) for word in new], language), strict=True)
+    )

@@ -9,7 +9,6 @@ import duckdb
 import numpy as np
 
 from searchengine.arrays import Columns
-from searchengine.collection.words import Keyword, word_key
 from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.store import database
@@ -104,22 +103,6 @@ class Work:
     def new_ids(self, sequence: str, count: int) -> list[int]:
         found = self.execute(f"SELECT nextval('{sequence}') FROM range(?) ORDER BY 1", [count])
         return [new_id for (new_id,) in found.fetchall()]
-
-    def add_statements(
-        self,
-        source: str,
-        said: Iterable[tuple[int, Iterable[Keyword]]],
-        table_id: int | None = None,
-    ) -> None:
-        """`said` pairs an image's id with its keywords."""
-        self.append(
-            "statements",
-            (
-                (image_id, source, table_id, word_key(each.text), each.text, each.kind)
-                for image_id, keywords in said
-                for each in keywords
-            ),
-        )
 
     def remove_images(self, image_ids: Sequence[int]) -> None:
         """Their analyses stay, so that a photo that comes back costs nothing."""

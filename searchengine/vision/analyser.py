@@ -1,5 +1,6 @@
 """Looks at a picture: its regions, a vector for each, and a vector for the whole."""
 
+import io
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,8 +8,9 @@ import numpy as np
 from PIL import Image
 
 from searchengine.arrays import Array, unit
+from searchengine.collection.images.decoding import decode
 from searchengine.progress import Progress
-from searchengine.vision.analysis import MOST_REGIONS, Analysis
+from searchengine.vision.analysis import MAX_REGIONS, Analysis
 from searchengine.vision.colours import colour_histogram
 from searchengine.vision.dinov2 import Encoder, Tokens, prepare_encoder
 from searchengine.vision.grouping import VOTER_ZOOM, group_patches, share_votes, tally
@@ -110,10 +112,22 @@ def _largest(labels: Array, settings: VisionSettings) -> Array:
     """The labels that become regions, largest first."""
     areas = np.bincount(labels.ravel()) / labels.size
     large = int(np.count_nonzero(areas > settings.smallest_area))
-    return np.argsort(-areas, kind="stable")[: min(max(large, 1), settings.regions, MOST_REGIONS)]
+    return np.argsort(-areas, kind="stable")[: min(max(large, 1), settings.regions, MAX_REGIONS)]
 
 
 def _compact(vectors: Array) -> Array:
     """A byte a dimension. Only a vector's direction is used, so its scale is not kept."""
     scaled: Array = np.round(127 * vectors / np.abs(vectors).max(axis=-1, keepdims=True))
     return scaled.astype(np.int8)
+
+
+# A JPEG decodes at 1/2, 1/4 or 1/8 of its size, so asking for 200 pixels gives 200 to 400,
+# and the decoded picture is its own thumbnail with no resizing.
+_MIN_SIDE = 200
+
+
+def decode_for(
+    vision: VisionSettings, source: bytes | io.BytesIO, orientation: int | None
+) -> Image.Image:
+    """The pixels that are analysed, whichever way a photo arrives."""
+    return decode(source, max(vision.decode_side, _MIN_SIDE), orientation)

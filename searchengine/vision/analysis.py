@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from searchengine.arrays import Array
 
-MOST_REGIONS = 255
+MAX_REGIONS = 255
 """A mask holds a region's number in one byte."""
 
 OUTLINE_SCALE = 255

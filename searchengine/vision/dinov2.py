@@ -29,7 +29,7 @@ CHECKPOINTS = {
         sha256="d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
     ),
 }
-FEWEST_ROWS = 4
+MIN_ROWS = 4
 """A panorama is squeezed rather than seen as a strip thinner than this."""
 
 
@@ -88,7 +88,7 @@ class Encoder:
 
 def patch_grid(size: tuple[int, int], patches: int) -> tuple[int, int]:
     """Rows and columns that keep a photo's shape with about this many patches."""
-    short = max(FEWEST_ROWS, round(sqrt(patches * min(size) / max(size))))
+    short = max(MIN_ROWS, round(sqrt(patches * min(size) / max(size))))
     long = max(short, round(patches / short))
     return (short, long) if size[0] >= size[1] else (long, short)
 

@@ -22,12 +22,12 @@ SUPERPIXELS = 150
 COMPACTNESS = 0.12
 """SLIC's balance of shape against colour, with the photo's colours spread over 0 to 1."""
 
-MOST_SEGMENTS = 10
+MAX_SEGMENTS = 10
 DEAREST_CUT = 0.16
 """With this, Corel photos get the 5 to 10 regions that the ECCV paper describes."""
 
 TEXTURE_WEIGHT = 2.0
-LEAST_SCALE = 2.0
+MIN_SCALE = 2.0
 """In Lab units, where about 2 is the least difference that can be seen."""
 
 
@@ -42,7 +42,7 @@ def segment(image: Image.Image) -> Array:
     texture = TEXTURE_WEIGHT * gaussian_gradient_magnitude(lab[..., 0], 1.0)
     looks = means_by_label(np.dstack([lab, texture]), superpixels)
     affinity = _affinity(looks, border_lengths(superpixels))
-    segments: Array = normalized_cuts(affinity, MOST_SEGMENTS, DEAREST_CUT)[superpixels]
+    segments: Array = normalized_cuts(affinity, MAX_SEGMENTS, DEAREST_CUT)[superpixels]
     return segments
 
 
@@ -75,7 +75,7 @@ def _affinity(looks: Array, borders: Array) -> Array:
     first, second = borders.nonzero()
     differences = np.linalg.norm(looks[first] - looks[second], axis=1)
     # Scaled to the photo's own contrast, so that a misty one is cut as readily as a vivid one.
-    scale = max(differences.sum() / max(len(differences), 1), LEAST_SCALE)
+    scale = max(differences.sum() / max(len(differences), 1), MIN_SCALE)
     # A speck that is unlike all around it should not be the cheapest thing to cut off.
     likeness = np.exp(-((differences / scale) ** 2)) + 0.01
     affinity = np.eye(len(looks))

@@ -3,7 +3,8 @@
 import hashlib
 from dataclasses import dataclass
 from math import isqrt
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 PATCH_SIDE = 14
 REVISION = 1
@@ -39,3 +40,10 @@ DEFAULT = VisionSettings()
 ACCURATE = VisionSettings(encoder="dinov2-base", patches=260, regions=12, siglip=True)
 THESIS = VisionSettings(encoder=None, regions=8, smallest_area=0.0)
 ECCV2002 = VisionSettings(encoder=None, regions=10, smallest_area=0.02)
+
+
+class EncoderConfig(NamedTuple):
+    """How pictures are to be analysed."""
+
+    vision: VisionSettings
+    model_folder: Path | None

@@ -17,7 +17,7 @@ from searchengine.arrays import Array
 RUNTIME_DOMAIN = "com.microsoft"
 """ONNX Runtime's own fused operators."""
 
-LARGEST_WEIGHT = 63
+MAX_WEIGHT = 63
 """Seven bits: with eight, the 16-bit sums of processors without VNNI would saturate."""
 
 
@@ -37,7 +37,7 @@ class Affine(NamedTuple):
 
     def in_int8(self) -> tuple[Array, Array]:
         """The weight as (inputs, outputs) whole numbers, and each output's step."""
-        steps = np.maximum(np.abs(self.weight).max(axis=1), 1e-12) / LARGEST_WEIGHT
+        steps = np.maximum(np.abs(self.weight).max(axis=1), 1e-12) / MAX_WEIGHT
         return np.round(self.weight.T / steps).astype(np.int8), steps
 
 

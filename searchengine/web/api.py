@@ -4,14 +4,11 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, Response, abort, request
 
-from searchengine.browse.blobs import blob_details
-from searchengine.browse.photos import photo_details, region_details
-from searchengine.browse.words import list_words, word_details
 from searchengine.search import hints, review
 from searchengine.search.results import Results
 from searchengine.search.syntax import as_typed
 from searchengine.web.context import (
-    LARGEST_NUMBER,
+    MAX_NUMBER,
     is_published,
     min_probability,
     paging,
@@ -19,8 +16,11 @@ from searchengine.web.context import (
     searcher,
     site,
 )
-from searchengine.web.guards import LARGEST_UPLOAD
+from searchengine.web.guards import MAX_UPLOAD
 from searchengine.web.listing import Listing
+from searchengine.web.queries.blobs import blob_details
+from searchengine.web.queries.photos import photo_details, region_details
+from searchengine.web.queries.words import list_words, word_details
 from searchengine.web.searching import receive_upload
 from searchengine.web.words import QUESTIONS, requested_choice, requested_word
 
@@ -125,7 +125,7 @@ def export_corrections() -> Response:
 
 @api.post("/corrections/import")
 def import_corrections() -> Json:
-    request.max_content_length = LARGEST_UPLOAD
+    request.max_content_length = MAX_UPLOAD
     return {"added": site().index.corrections.merge(request.get_data())}
 
 
@@ -146,7 +146,7 @@ def _field(name: str, kind: type[T]) -> T:
     except RecursionError:
         body = None
     value = body.get(name) if isinstance(body, dict) else None
-    if type(value) is not kind or (isinstance(value, int) and abs(value) > LARGEST_NUMBER):
+    if type(value) is not kind or (isinstance(value, int) and abs(value) > MAX_NUMBER):
         abort(400, f"The JSON object needs `{name}`, {_TYPE_NAMES[kind]}.")
     return value
 

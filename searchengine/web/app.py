@@ -15,11 +15,11 @@ from searchengine.web.api import api
 from searchengine.web.console import console
 from searchengine.web.context import Site
 from searchengine.web.dashboard import dashboard
-from searchengine.web.guards import LARGEST_BODY, Guard, add_headers
+from searchengine.web.guards import MAX_BODY, Guard, add_headers
 from searchengine.web.photos import photos
 from searchengine.web.searching import searching
+from searchengine.web.status import status, wait_for_results
 from searchengine.web.training import Trainer
-from searchengine.web.upkeep import upkeep, wait_for_results
 from searchengine.web.words import words
 
 
@@ -50,7 +50,7 @@ def create_app(
         static_folder=resource_folder("static"),
     )
     app.json = _Json(app)
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
     app.extensions["searchengine"] = Site(index, notice, Trainer(index.folder))
     app.url_map.converters["id"] = _Id
     app.before_request(Guard(password, names).check)
@@ -58,6 +58,6 @@ def create_app(
     app.after_request(add_headers)
     errors.install(app)
     formatting.install(app)
-    for blueprint in (searching, photos, words, dashboard, console, upkeep, api):
+    for blueprint in (searching, photos, words, dashboard, console, status, api):
         app.register_blueprint(blueprint)
     return app

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from flask import url_for
 
-from searchengine.web.formatting import counted, percent
+from searchengine.text.numbers import counted
+from searchengine.web.formatting import percent
 
 Rows = Sequence[Mapping[str, Any]]
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 18, 14, 44
 _LETTER, _LINE = 6.2, 14
-_MOST_LABELS = 45
+_MAX_LABELS = 45
 
 
 class Axis(NamedTuple):
@@ -164,5 +165,5 @@ def _label_where_there_is_room(chart: Chart, names: Iterable[str]) -> None:
                 dot.label, dot.side = name, side
                 taken.append((left, right, dot.y))
                 break
-        if len(taken) == _MOST_LABELS:
+        if len(taken) == _MAX_LABELS:
             return

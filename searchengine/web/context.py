@@ -5,13 +5,13 @@ from typing import Any
 
 from flask import abort, current_app, g, request
 
-from searchengine.browse.uploads import Uploads
 from searchengine.index import Index
 from searchengine.search.searcher import Searcher
+from searchengine.web.queries.uploads import Uploads
 from searchengine.web.training import Trainer
 
-MOST_RESULTS = 1000
-LARGEST_NUMBER = 2**53
+MAX_RESULTS = 1000
+MAX_NUMBER = 2**53
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,16 @@ def is_published() -> bool:
 
 def pulse() -> dict[str, Any]:
     """What open pages poll, to show progress and notice new results."""
-    generation = searcher().generation if is_published() else None
+    snapshot = searcher().snapshot if is_published() else None
     return {
-        "generation": generation.manifest.number if generation else None,
-        "corrections_version": generation.corrections_version if generation else None,
+        "generation": snapshot.manifest.number if snapshot else None,
+        "corrections_version": snapshot.corrections_version if snapshot else None,
         "activity": site().trainer.activity(),
         "training_error": site().trainer.error(),
     }
 
 
-def whole_number(name: str, default: int = 0, most: int = LARGEST_NUMBER) -> int:
+def whole_number(name: str, default: int = 0, most: int = MAX_NUMBER) -> int:
     if not (text := request.args.get(name, "").strip()):
         return default
     if not (text.isdecimal() and len(text) < 20 and int(text) <= most):
@@ -60,7 +60,7 @@ def whole_number(name: str, default: int = 0, most: int = LARGEST_NUMBER) -> int
 
 def paging(default_limit: int = 50) -> tuple[int, int]:
     """The limit and the offset."""
-    return whole_number("limit", default_limit, MOST_RESULTS), whole_number("offset")
+    return whole_number("limit", default_limit, MAX_RESULTS), whole_number("offset")
 
 
 def min_probability() -> float | None:

@@ -2,10 +2,10 @@
 
 from flask import Blueprint, render_template
 
-from searchengine.browse.quality import quality
-from searchengine.browse.words import WordChoice, list_words
 from searchengine.web import charts
 from searchengine.web.context import paging, searcher
+from searchengine.web.queries.quality import quality
+from searchengine.web.queries.words import WordChoice, list_words
 from searchengine.web.words import word_table
 
 dashboard = Blueprint("dashboard", __name__)

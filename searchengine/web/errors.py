@@ -3,11 +3,11 @@
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from searchengine.browse.lookup import NotFoundError
 from searchengine.errors import SearchEngineError
 from searchengine.search.syntax import QueryError
 from searchengine.store.lock import IndexBusyError
 from searchengine.store.manifest import NotPublishedError
+from searchengine.web.queries.lookup import NotFoundError
 
 _STATUSES = {NotFoundError: 404, IndexBusyError: 409, NotPublishedError: 503}
 _TURNED_AWAY = (401, 403, 429)

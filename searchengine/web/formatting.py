@@ -7,11 +7,12 @@ from typing import Any
 
 from flask import Flask, request, url_for
 
-from searchengine.browse.photos import has_pixels
 from searchengine.search.hints import narrowed
 from searchengine.search.syntax import as_typed
 from searchengine.store.layout import IndexFolder
+from searchengine.text.numbers import counted
 from searchengine.web.context import pulse, searcher, site
+from searchengine.web.queries.photos import has_pixels
 
 _SOURCES = {
     "file": "Keyword in the file",
@@ -43,10 +44,6 @@ def percent(share: float | None) -> str:
 
 def number(value: float | None, decimals: int = 0) -> str:
     return "–" if value is None else f"{value:,.{decimals}f}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def date(moment: datetime | str) -> str:
@@ -85,7 +82,7 @@ def here(**changes: object) -> str:
 
 
 def pixels_url(endpoint: str, **arguments: Any) -> str:
-    """The address names the generation, so a browser may keep what it finds there."""
+    """The address names the snapshot, so a browser may keep what it finds there."""
     if not has_pixels(searcher()):
         return url_for("static", filename="no-pixels.svg")
-    return url_for(endpoint, v=searcher().generation.manifest.catalog[-12:], **arguments)
+    return url_for(endpoint, v=searcher().snapshot.manifest.catalog[-12:], **arguments)

@@ -12,8 +12,8 @@ from flask import Response, abort, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import TooManyRequests, Unauthorized
 
-LARGEST_BODY = 1_000_000
-LARGEST_UPLOAD = 100_000_000
+MAX_BODY = 1_000_000
+MAX_UPLOAD = 100_000_000
 GUESSES_A_MINUTE = 10
 
 _HEADERS = {

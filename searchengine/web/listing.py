@@ -5,10 +5,11 @@ from typing import Any
 
 from flask import request
 
-from searchengine.browse.lookup import REGIONS_AN_IMAGE, image_row
+from searchengine import ids
 from searchengine.search.results import Results
 from searchengine.search.similar import like_image, like_region
 from searchengine.web.context import min_probability, searcher, site, whole_number
+from searchengine.web.queries.lookup import image_row
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Listing:
         if self.upload:
             return site().uploads.similar(searcher(), self.upload, limit, offset)
         if self.like_region:
-            image_row(searcher(), self.like_region // REGIONS_AN_IMAGE)
+            image_row(searcher(), ids.image_of(self.like_region))
             return like_region(searcher(), self.like_region, limit, offset)
         if self.like:
             image_row(searcher(), self.like)

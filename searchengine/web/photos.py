@@ -4,14 +4,14 @@ import os
 
 from flask import Blueprint, Response, render_template, request, send_file
 
-from searchengine.browse import pixels
-from searchengine.browse.lookup import position_of
-from searchengine.browse.photos import has_pixels, named_areas, photo_details
 from searchengine.collection.folders import display
-from searchengine.collection.words import tidy
 from searchengine.errors import SearchEngineError
+from searchengine.text.words import tidy
 from searchengine.web.context import searcher, site, whole_number
 from searchengine.web.listing import Listing
+from searchengine.web.queries import pixels
+from searchengine.web.queries.lookup import position_of
+from searchengine.web.queries.photos import has_pixels, named_areas, photo_details
 
 photos = Blueprint("photos", __name__)
 

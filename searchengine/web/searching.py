@@ -3,21 +3,19 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from searchengine.browse.photos import has_pixels
-from searchengine.browse.upkeep import photo_count
-from searchengine.open_vocabulary.relevance import CUTOFF as DESCRIPTION_CUTOFF
+from searchengine.lexicon.relevance import CUTOFF as DESCRIPTION_CUTOFF
 from searchengine.search.results import Results
 from searchengine.search.similar import stacks
 from searchengine.search.syntax import QueryError
 from searchengine.web.context import paging, searcher, site
-from searchengine.web.guards import LARGEST_UPLOAD
+from searchengine.web.guards import MAX_UPLOAD
+from searchengine.web.home import home_page
 from searchengine.web.listing import Listing
+from searchengine.web.queries.photos import has_pixels
 
 searching = Blueprint("searching", __name__)
 
 PHOTOS_A_PAGE = 60
-_WORDS_PICTURED = 48
-_NAMES_LISTED = 24
 
 
 @searching.get("/")
@@ -26,19 +24,7 @@ def search() -> str:
     listing = Listing.requested()
     if listing.q or listing.has_example:
         return _results_page(listing)
-    words = [word for word in searcher().vocabulary.words if word.photos or word.predicted]
-    things = [word for word in words if word.kind == "thing"]
-    if not things:
-        return _results_page(listing)
-    return render_template(
-        "home.html",
-        photos=photo_count(searcher()),
-        word_count=len(words),
-        things=things[:_WORDS_PICTURED],
-        people=[word for word in words if word.kind == "person"][:_NAMES_LISTED],
-        places=[word for word in words if word.kind == "place"][:_NAMES_LISTED],
-        has_pixels=has_pixels(searcher()),
-    )
+    return home_page() or _results_page(listing)
 
 
 @searching.get("/photos")
@@ -53,7 +39,7 @@ def upload() -> ResponseReturnValue:
 
 def receive_upload() -> str:
     """Analyse the request's `photo`, and return its token."""
-    request.max_content_length = LARGEST_UPLOAD
+    request.max_content_length = MAX_UPLOAD
     if "photo" not in request.files:
         abort(400, "Send the photo as a file in the form field `photo`.")
     return site().uploads.add(searcher(), request.files["photo"].read())

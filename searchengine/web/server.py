@@ -13,7 +13,7 @@ from flask import Flask
 from searchengine.errors import SearchEngineError
 from searchengine.index import Index
 from searchengine.web.app import create_app
-from searchengine.web.guards import LARGEST_UPLOAD, is_loopback
+from searchengine.web.guards import MAX_UPLOAD, is_loopback
 
 _USUAL_PORTS = range(8000, 8100)
 _THREADS = 8
@@ -37,7 +37,7 @@ class Server:
             ident="searchengine",
             asyncore_use_poll=True,
             # Up to twice the limit, the app itself refuses, in a page that says why.
-            max_request_body_size=2 * LARGEST_UPLOAD,
+            max_request_body_size=2 * MAX_UPLOAD,
         ).run()
 
 

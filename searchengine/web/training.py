@@ -19,7 +19,7 @@ class Trainer:
         self._folder = folder
         self._running = threading.Lock()
         self._error: str | None = None
-        self._looking = threading.Lock()
+        self._encoder_config = threading.Lock()
         self._next_look = 0.0
         self._seen: dict[str, Any] | None = None
 
@@ -32,12 +32,12 @@ class Trainer:
     def activity(self) -> dict[str, Any] | None:
         """What any indexer is doing, whoever started it."""
         # Looking tries the indexer's lock, so a busy server must not do it for every request.
-        if time.monotonic() >= self._next_look and self._looking.acquire(blocking=False):
+        if time.monotonic() >= self._next_look and self._encoder_config.acquire(blocking=False):
             try:
                 self._seen = current_activity(self._folder)
                 self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
             finally:
-                self._looking.release()
+                self._encoder_config.release()
         return self._seen or (_STARTING if self._running.locked() else None)
 
     def error(self) -> str | None:

@@ -7,10 +7,18 @@ from typing import Any, get_args
 from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from searchengine.browse import pixels
-from searchengine.browse.blobs import blob_details
-from searchengine.browse.photos import has_pixels
-from searchengine.browse.words import (
+from searchengine.collection.tables.spreadsheet_text import csv_lines
+from searchengine.search import review
+from searchengine.search.vocabulary import Word
+from searchengine.text.words import Kind
+from searchengine.web import charts
+from searchengine.web.context import paging, searcher, whole_number
+from searchengine.web.formatting import here
+from searchengine.web.photos import picture
+from searchengine.web.queries import pixels
+from searchengine.web.queries.blobs import blob_details
+from searchengine.web.queries.photos import has_pixels
+from searchengine.web.queries.words import (
     VERDICTS,
     WordChoice,
     count_verdicts,
@@ -19,14 +27,6 @@ from searchengine.browse.words import (
     list_words,
     word_details,
 )
-from searchengine.collection.spreadsheet_text import csv_lines
-from searchengine.collection.words import Kind
-from searchengine.search import review
-from searchengine.search.vocabulary import Word
-from searchengine.web import charts
-from searchengine.web.context import paging, searcher, whole_number
-from searchengine.web.formatting import here
-from searchengine.web.photos import picture
 
 words = Blueprint("words", __name__)
 

@@ -1,10 +1,10 @@
 -- For a model trained with --merge-regions: neighbouring regions of one word, as one.
 CREATE VIEW merged_regions AS
 SELECT
-    image_id * 1000 + merged_into AS region_id, image_id, word_id,
+    internal.region_id(image_id, merged_into) AS region_id, image_id, word_id,
     sum(area) AS area,
     weighted_avg(probability, area) AS probability,
-    list(image_id * 1000 + region ORDER BY region) AS parts
+    list(internal.region_id(image_id, region) ORDER BY region) AS parts
 FROM internal.regions
 JOIN catalog.images USING (picture_id)
 JOIN internal.words USING (word_id)

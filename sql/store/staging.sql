@@ -1,5 +1,5 @@
 -- Where batches of annotations gather before they are sorted into a segment.
--- Empty, these tables also give a generation without a model its shape.
+-- Empty, these tables also give a snapshot without a model its shape.
 
 CREATE TEMP TABLE staged_predictions (
     word_id INTEGER,

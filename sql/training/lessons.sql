@@ -24,7 +24,7 @@ WITH learnable AS (
     UNION ALL
     SELECT image_id, word_id, 'rejected', 0 FROM rejections
     UNION ALL
-    SELECT image_id, word_id, 'region', region_id % 1000 FROM region_labels
+    SELECT image_id, word_id, 'region', internal.region_number(region_id) FROM region_labels
 )
 SELECT DISTINCT picture_id, word_id, lesson, region::UTINYINT AS region
 FROM said

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from photo_files import corners, encoded, exif, looks_upright, quarters, save, save_raw, xmp
 from PIL import Image, ImageCms
 
-from searchengine.collection import decoding, formats
-from searchengine.collection.decoding import decode
+from searchengine.collection import formats
+from searchengine.collection.images import decoding
+from searchengine.collection.images.decoding import decode
 from searchengine.collection.photos import inspect_file
 from searchengine.errors import UnreadablePhotoError
 

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from searchengine.collection import formats
-from searchengine.collection.folders import display, folder_keywords, scan
+from searchengine.collection.folder_names import folder_keywords
+from searchengine.collection.folders import display, scan
 
 
 def touch(root, *names):

@@ -1,7 +1,7 @@
 import pytest
 
-from searchengine.collection.matching import match_rows
-from searchengine.collection.tables import Row
+from searchengine.collection.tables.matching import match_rows
+from searchengine.collection.tables.reading import Row
 
 FILES = ["top.jpg", "2019/a.jpg", "2020/a.jpg", "2019/Cafe\u0301.JPG", "1962.10.tif", "1962.1.tif"]
 

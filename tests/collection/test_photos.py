@@ -18,7 +18,7 @@ from PIL import Image
 from xxhash import xxh3_128_hexdigest
 
 from searchengine.collection.photos import inspect_file
-from searchengine.collection.words import Keyword
+from searchengine.text.words import Keyword
 
 pillow_heif.register_heif_opener()
 SCRIPTS = ["Výlet", "лошадь", "富士山", "حصان", "1962", "R&D <1>", "AC/DC"]

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from searchengine.collection import sheets
-from searchengine.collection.dates import parse_date
-from searchengine.collection.spreadsheet_text import csv_lines, guarded, unguarded
-from searchengine.collection.tables import TableOptions, describe_table, read_table
-from searchengine.collection.tokens import read_tokens
+from searchengine.collection.tables import TableOptions, sheets
+from searchengine.collection.tables.reading import describe_table, read_table
+from searchengine.collection.tables.spreadsheet_text import csv_lines, guarded, unguarded
+from searchengine.collection.tables.tokens import read_tokens
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
+from searchengine.text.dates import parse_date
 
 CLEAN = "file,keywords\na.jpg,forêt;rivière\n1962.10,sky\n"
 EXPECTED = [("a.jpg", ["forêt", "rivière"]), ("1962.10", ["sky"])]
@@ -112,7 +112,7 @@ def test_a_caption_may_have_unquoted_commas(table):
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["About this survey"])
-    sheet = book.create_sheet("Photos")
+    sheet = book.create_sheet("Pictures")
     for row in (["Survey"], [], ["File", "Keywords", "Date"], [1962.1, 2006, datetime(1962, 3, 4)]):
         sheet.append(row)
     sheet.append([42, "forêt; sky"])

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from sklearn.metrics import average_precision_score, roc_auc_score
 from toy_examples import repeated, toy_examples, truth_of, with_answers
 
-from searchengine.lexicon import splits, translating, wholes
+from searchengine.lexicon import global_model as wholes
+from searchengine.lexicon import splits, translating
 from searchengine.lexicon.fitting import fit
 from searchengine.lexicon.model import Model
 from searchengine.lexicon.settings import DEFAULT, THESIS
@@ -111,7 +112,7 @@ def test_a_folder_for_each_subject_is_still_learned_with_confidence():
 
 
 def test_a_bounded_sample_is_tested_but_its_twins_are_all_withheld(monkeypatch):
-    monkeypatch.setattr(splits, "MOST_HELD_OUT", 50)
+    monkeypatch.setattr(splits, "MAX_HELD_OUT", 50)
     (fold,) = split_photos(repeated(toy_examples(100, 30, noise=3)[0], 4), DEFAULT).folds
     assert 20 <= len(fold.tested) <= 50
     assert set(fold.withheld) == {row // 4 * 4 + n for row in fold.tested for n in range(4)}
@@ -126,8 +127,8 @@ def test_too_few_photos_that_differ_give_a_model_but_no_figures(photos, frames):
 
 def test_a_large_collection_is_learned_almost_as_well_within_the_bounds(lesson, monkeypatch):
     examples, shown, result = lesson
-    monkeypatch.setattr(wholes, "MOST_LANDMARKS", 150)
-    monkeypatch.setattr(translating, "MOST_LINKS", 10_000)
+    monkeypatch.setattr(wholes, "MAX_LANDMARKS", 150)
+    monkeypatch.setattr(translating, "MAX_LINKS", 10_000)
     bounded = fitted(examples).model
     assert len(bounded.wholes.landmarks) == 150
     exact, rough = (

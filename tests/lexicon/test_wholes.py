@@ -8,8 +8,8 @@ from sklearn.kernel_ridge import KernelRidge
 from toy_examples import toy_examples, with_answers
 
 from searchengine.arrays import unit
-from searchengine.lexicon import wholes
-from searchengine.lexicon.wholes import KERNEL_SHARPNESS, RIDGE, fit_wholes
+from searchengine.lexicon import global_model as wholes
+from searchengine.lexicon.global_model import KERNEL_SHARPNESS, RIDGE, fit_wholes
 
 EXAMPLES, _ = toy_examples(80, words=6, keyworded=50)
 TARGETS = EXAMPLES.keywords.toarray().astype(float)
@@ -31,7 +31,7 @@ def test_a_taught_photo_is_scored_as_if_it_had_been_left_out():
 
 
 def test_landmarks_that_are_nearly_all_the_photos_give_nearly_the_exact_form(monkeypatch):
-    monkeypatch.setattr(wholes, "MOST_LANDMARKS", 49)
+    monkeypatch.setattr(wholes, "MAX_LANDMARKS", 49)
     model = fit_wholes(EXAMPLES, EXAMPLES.known, 0, final=True)
     regression, _, _ = model.weigh(EXAMPLES.photos)
     assert regression[50:] == pytest.approx(reference(model, np.arange(50), TARGETS)[50:], abs=0.06)

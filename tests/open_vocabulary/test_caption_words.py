@@ -34,4 +34,4 @@ def test_captions_teach_the_words_that_can_be_seen(index, scenes, tmp_path):
     assert names("cat is:untagged") == {n for n in scenes.untagged if "cat" in scenes.words[n]}
     assert names("election") == {name for name, text in captions.items() if "election" in text}
     assert names("axolotls") == {"001.jpg"}
-    assert index.generation.manifest.text_model is None
+    assert index.snapshot.manifest.text_model is None

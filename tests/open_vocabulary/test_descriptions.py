@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image
 from skimage import data
 
-from searchengine.open_vocabulary import relevance
+from searchengine.lexicon import relevance
 from searchengine.vision.siglip import PictureEncoder, TextEncoder
 from searchengine.web import create_app
 

@@ -93,7 +93,7 @@ def test_with_keywords_it_stays_on_and_helps(own, album, showing):
     own.index(keywords=album.table)
     assert proposed(own) == set()
     assert "f1" in own.status().scores
-    weights = own.generation.model.chosen["text_weights"]
+    weights = own.snapshot.model.chosen["text_weights"]
     assert weights["rarest"] > 0 or weights["commonest"] > 0
     assert names(own, "motorcycle") == showing("motorcycle")
     assert own.search("a red motorbike").reading[0].read_as == "description"

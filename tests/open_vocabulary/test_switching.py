@@ -7,9 +7,11 @@ import sys
 import pytest
 
 from searchengine import Index, SearchEngineError
-from searchengine.indexing import photos, run
-from searchengine.open_vocabulary import reading, stage
-from searchengine.open_vocabulary.upkeep import is_too_few
+from searchengine.pipeline import run
+from searchengine.pipeline import text_model as stage
+from searchengine.pipeline.policy import is_too_few
+from searchengine.pipeline.stages import embed as reading
+from searchengine.pipeline.stages import files as photos
 from searchengine.progress import Progress
 from searchengine.vision import siglip
 
@@ -52,9 +54,9 @@ def test_declining_is_remembered_and_coming_back_is_free(own, listener):
     assert own.search("cat").reading[0].read_as == "unknown"
     own.index(open_vocabulary=True)
     assert own.search("cat").total and "Text model reading" not in listener.totals
-    number = own.generation.manifest.number
+    number = own.snapshot.manifest.number
     own.index()
-    assert own.generation.manifest.number == number
+    assert own.snapshot.manifest.number == number
 
 
 def test_the_papers_recipes_never_use_it(few, tmp_path):
@@ -89,7 +91,7 @@ class Watcher(Progress):
 
     def advance(self, steps=1):
         if self.index.folder.pointer.exists():
-            state = self.index.generation.manifest.text_model
+            state = self.index.snapshot.manifest.text_model
             self.states.append((self.stage, state and state.read))
         self.stop -= self.stage == "Text model reading"
         if self.stop < 0:
@@ -116,4 +118,4 @@ def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeyp
     away.rename(few)
     assert index.index(workers=1).trained
     assert listener.totals["Text model reading"] == 6
-    assert index.generation.manifest.text_model.estimated == 0
+    assert index.snapshot.manifest.text_model.estimated == 0

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from searchengine import SearchEngineError
-from searchengine.collection.kinds import WordUse, decide_kinds
-from searchengine.open_vocabulary.word_lists import everyday_words, read_word_list
+from searchengine.collection.tables.word_lists import everyday_words, read_word_list
+from searchengine.text.kinds import WordUse, decide_kinds
 
 INSULTING = """ape monkey gorilla chimpanzee baboon orangutan lemur gibbon primate black white asian
 african indian tribe church mosque synagogue temple nun monk priest hijab turban veil wheelchair

@@ -7,7 +7,7 @@ import pytest
 
 from searchengine import Index
 from searchengine.errors import SearchEngineError
-from searchengine.evaluation import examiner
+from searchengine.evaluation import evaluator as evaluator
 from searchengine.store.lock import indexer_lock
 
 
@@ -85,7 +85,7 @@ def test_results_are_kept_by_model_and_file_and_teach_nothing(tokens):
 
 
 def test_a_busy_index_and_a_huge_table_still_give_figures(tokens, monkeypatch):
-    monkeypatch.setattr(examiner, "MOST_CELLS", 8 * 20)
+    monkeypatch.setattr(evaluator, "MAX_CELLS", 8 * 20)
     with indexer_lock(tokens.index.folder):
         found = tokens.index.evaluate(tokens.test)
     assert found.scores["photos"] == 20

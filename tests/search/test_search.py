@@ -132,7 +132,7 @@ def test_min_probability_replaces_the_cutoff(shared_index, least):
 def test_a_large_collection_scores_afresh_only_what_it_must(index, monkeypatch):
     expected = [names(index, query, min_probability=0) for query in ("cat", "cat is:untagged")]
     for module in (postings, searcher):
-        monkeypatch.setattr(module, "MOST_SCORED_AFRESH", 50)
+        monkeypatch.setattr(module, "MAX_SCORED_AFRESH", 50)
     first = index.search("cat", limit=5, min_probability=0)
     assert (first.total, [Path(hit.path).name for hit in first.results]) == (120, expected[0][:5])
     assert names(index, "cat is:untagged", min_probability=0) == expected[1]

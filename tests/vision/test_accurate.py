@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_it_finds_an_untaught_word_without_reading_photos_twice(tmp_path, monkeypatch):
-    monkeypatch.delattr("searchengine.open_vocabulary.reading.read_pictures")
+    monkeypatch.delattr("searchengine.pipeline.stages.embed.read_pictures")
     (folder := tmp_path / "photos").mkdir()
     for name in ("chelsea", "coffee", "rocket"):
         Image.fromarray(getattr(data, name)()).save(folder / f"{name}.jpg")

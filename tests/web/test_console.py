@@ -6,17 +6,17 @@ import duckdb
 import pytest
 
 from searchengine import SearchEngineError
-from searchengine.browse import sandbox
-from searchengine.browse.console import ON_A_PAGE, Limits, examples, run
-from searchengine.store.generation import open_published
+from searchengine.store.snapshot import open_published
+from searchengine.web.queries import sandbox
+from searchengine.web.queries.console import ON_A_PAGE, Limits, examples, run
 
 
 @pytest.fixture
 def locked(index):
     """The connection that the console's process has, here without the process."""
-    with closing(open_published(index.folder)) as generation:
-        sandbox.lock_down(generation.connection, ON_A_PAGE)
-        yield generation.connection
+    with closing(open_published(index.folder)) as snapshot:
+        sandbox.lock_down(snapshot.connection, ON_A_PAGE)
+        yield snapshot.connection
 
 
 def test_every_example_has_an_answer(locked):
@@ -46,7 +46,7 @@ def test_any_reading_statement_gives_plain_cells(locked):
 def test_no_statement_touches_a_file_or_lifts_a_limit(locked, index, tmp_path):
     private, written = tmp_path / "private.csv", tmp_path / "written"
     private.write_text("a\n1\n")
-    attached = index.generation.part(index.generation.manifest.catalog) / "tables.duckdb"
+    attached = index.snapshot.part(index.snapshot.manifest.catalog) / "tables.duckdb"
     before = attached.read_bytes()
     for statement in (
         f"FROM '{private}'",

@@ -12,9 +12,9 @@ from PIL import Image
 from scenes import save_scene
 
 from searchengine import Index
-from searchengine.browse.outlines import Shape, masks_of
 from searchengine.search.review import share_interval
 from searchengine.vision.outlines import outline_mask
+from searchengine.vision.shapes import Shape, masks_of
 from searchengine.web import create_app
 
 HOSTILE = "<script>\"'=1 & /../{{7*7}}"

@@ -15,7 +15,7 @@ from searchengine.graph_cuts import normalized_cuts
 
 KEPT_EACH_ROUND = 0.75
 
-MOST_CLUSTERED = 2000
+MAX_CLUSTERED = 2000
 """The cuts are cubic in words, so rarer ones than this are left as they are."""
 
 SMOOTHING = 0.01
@@ -45,7 +45,7 @@ def cluster_words(counts: csr_array, distance: Distance, count: int) -> Array:
     are left alone, and the others shrink by the share that `count` asks of all.
     """
     totals = counts.sum(axis=0)
-    words = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals), MOST_CLUSTERED)]
+    words = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals), MAX_CLUSTERED)]
     standing_for = np.arange(len(totals))
     if len(words) < 2:
         return standing_for

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 from searchengine.arrays import Array, Columns
 from searchengine.lexicon.refinements.credit import region_credit
 
-LEAST_PHOTOS = 5
-LEAST_RELIABILITY = 0.8
+MIN_PHOTOS = 5
+MIN_RELIABILITY = 0.8
 """The share of the modifier's photos that must have the head."""
-LEAST_SAME_REGIONS = 0.5
+MIN_SAME_REGIONS = 0.5
 """The share of the two words' credit that must go to the same regions."""
 
 
@@ -31,12 +31,12 @@ def find_compounds(
     commoner = (uses[heads] > uses[modifiers]) | (uses[heads] == uses[modifiers]) & (
         heads < modifiers
     )
-    reliable = commoner & (photos >= np.maximum(LEAST_RELIABILITY * uses[modifiers], LEAST_PHOTOS))
+    reliable = commoner & (photos >= np.maximum(MIN_RELIABILITY * uses[modifiers], MIN_PHOTOS))
     modifiers, heads, photos = modifiers[reliable], heads[reliable], photos[reliable]
 
     credit = region_credit(keywords, region_photos, region_words)
     same = credit[:, modifiers].minimum(credit[:, heads]).sum(axis=0) / photos
-    order = np.argsort(-same, kind="stable")[: np.count_nonzero(same >= LEAST_SAME_REGIONS)]
+    order = np.argsort(-same, kind="stable")[: np.count_nonzero(same >= MIN_SAME_REGIONS)]
     best = order[np.sort(np.unique(modifiers[order], return_index=True)[1])]
     return {
         "modifier_id": word_ids[modifiers[best]],

@@ -30,7 +30,7 @@ from searchengine.lexicon.settings import LexiconSettings
 THESIS_COMPONENTS = 11
 """Of its 30 features. Longer vectors keep an eighth of their length."""
 
-MOST_EXEMPLARS = 8000
+MAX_EXEMPLARS = 8000
 """Every region is compared with each of them."""
 
 _SHRINKAGE = 0.1
@@ -71,7 +71,7 @@ def label_codebook(examples: Examples, settings: LexiconSettings, *, classify: b
     regions = examples.photos.regions_of(labelled_photos(examples))
     words = np.full(len(regions), UNNAMED)
     words[np.searchsorted(regions, examples.named_regions[:, 0])] = examples.named_regions[:, 1]
-    kept = np.sort(np.random.default_rng(settings.seed).permutation(len(regions))[:MOST_EXEMPLARS])
+    kept = np.sort(np.random.default_rng(settings.seed).permutation(len(regions))[:MAX_EXEMPLARS])
     vectors = examples.photos.region_vectors[regions[kept]].astype(np.float32)
     blob_words, blobs = np.unique(words[kept], return_inverse=True)
     mean, projection = _discriminants(vectors, blobs, settings)

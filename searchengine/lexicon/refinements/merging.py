@@ -14,7 +14,7 @@ from searchengine.lexicon.annotations import UNNAMED
 from searchengine.vision.outlines import outline_mask
 
 _RASTER = (64, 64)
-_LEAST_CONTACT = 10
+_MIN_CONTACT = 10
 """Cells that two outlines share once each has grown by one. Meeting at a corner gives fewer."""
 
 
@@ -28,7 +28,7 @@ def merged_numbers(outlines: Sequence[str | None], names: Array) -> Array:
     grown = np.zeros((len(names), _RASTER[0] * _RASTER[1]), np.float32)
     for region in np.flatnonzero(alike.sum(axis=1) > 1).tolist():
         grown[region] = binary_dilation(outline_mask(outlines[region] or "", _RASTER)).ravel()
-    joined = alike & (grown @ grown.T >= _LEAST_CONTACT)
+    joined = alike & (grown @ grown.T >= _MIN_CONTACT)
     _, groups = connected_components(joined, directed=False)
     numbers: Array = np.unique(groups, return_index=True)[1][groups] + 1
     return numbers

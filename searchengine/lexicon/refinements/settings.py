@@ -8,7 +8,7 @@ from searchengine.errors import SearchEngineError
 Strategy = Literal["k-means", "clusters", "fixed", "nearest", "alignments"]
 """Methods 1 to 4 of the thesis's table 4.34; then fixed alignments on the recipe's own blobs."""
 
-MOST_ROUNDS = 20
+MAX_ROUNDS = 20
 """By then 300 words have become one."""
 
 
@@ -40,8 +40,8 @@ class Refinements:
             raise SearchEngineError(
                 f"There is no strategy {self.strategy!r}; try {', '.join(get_args(Strategy))}."
             )
-        if not 0 <= self.cluster_rounds <= MOST_ROUNDS:
-            raise SearchEngineError(f"--cluster-rounds must be from 0 to {MOST_ROUNDS}.")
+        if not 0 <= self.cluster_rounds <= MAX_ROUNDS:
+            raise SearchEngineError(f"--cluster-rounds must be from 0 to {MAX_ROUNDS}.")
         counts = {"--labelled-photos": self.labelled_photos, "--cluster-count": self.cluster_count}
         for option, count in counts.items():
             if count is not None and count < 1:

@@ -1,0 +1,1 @@
+"""Opens and decodes image files."""

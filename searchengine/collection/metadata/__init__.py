@@ -1,0 +1,1 @@
+"""What photo programs write into files and sidecars: XMP, IPTC and EXIF."""

@@ -1,1 +1,0 @@
-"""The steps of an index run, from folders to a published generation."""

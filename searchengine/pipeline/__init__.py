@@ -1,0 +1,1 @@
+"""The steps of an index run, from folders to a published snapshot."""

@@ -1,0 +1,134 @@
+"""Builds the next snapshot from the working database, training if need be, and switches to it."""
+
+from contextlib import closing
+from dataclasses import asdict, replace
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+from searchengine import threads
+from searchengine.pipeline import policy as upkeep
+from searchengine.pipeline.stages.training_set import Lessons
+from searchengine.progress import Progress
+from searchengine.recipes import Settings
+from searchengine.store import parts, user_copy
+from searchengine.store.corrections import CorrectionLog
+from searchengine.store.database import Row
+from searchengine.store.manifest import Manifest, copy_staleness, read_manifest, switch_to
+from searchengine.store.snapshot import Snapshot
+from searchengine.store.vocabulary import refresh_words
+from searchengine.store.work import Work
+
+Training = Literal["now", "if due", "interim", "never"]
+
+
+def is_up_to_date(work: Work, settings: Settings) -> bool:
+    published = read_manifest(work.folder)
+    return (
+        published is not None
+        and not work.is_stale("publication")
+        and published.analysis == settings.analysis
+        and published.settings == asdict(settings)
+        and published.corrections_version == CorrectionLog(work.folder).version()
+    )
+
+
+def publish(work: Work, settings: Settings, progress: Progress, training: Training) -> Manifest:
+    progress.start("Cataloguing")
+    manifest = _draft(work, settings, progress)
+    if manifest.shape and training != "never":
+        manifest = _with_model(work, manifest, settings, progress, training)
+    if manifest.run_id and not is_annotated(manifest):
+        from searchengine.pipeline.stages.annotate import extend_segments
+
+        with closing(Snapshot(work.folder, manifest)) as snapshot:
+            segments = extend_segments(work, snapshot, manifest.segments, progress)
+        manifest = replace(manifest, segments=segments)
+    switch_to(work.folder, manifest)
+    if training in ("now", "if due"):
+        work.mark_fresh("publication")
+    return manifest
+
+
+def is_annotated(manifest: Manifest) -> bool:
+    return manifest.segments[-1].stop == manifest.picture_count
+
+
+def refresh_user_copy(work: Work, manifest: Manifest, progress: Progress) -> str | None:
+    """Bring index.duckdb up to date, or say why not."""
+    if copy_staleness(work.folder, manifest):
+        progress.start("Writing index.duckdb")
+        with closing(Snapshot(work.folder, manifest)) as snapshot:
+            user_copy.refresh(snapshot)
+    return copy_staleness(work.folder, manifest)
+
+
+def _draft(work: Work, settings: Settings, progress: Progress) -> Manifest:
+    """A new catalog, with the published model if that still fits the analysis."""
+    log, published = CorrectionLog(work.folder), read_manifest(work.folder)
+    version = log.version()
+    given = (str(each.word) for each in log.in_force() if each.action in ("confirm", "region"))
+    refresh_words(work, given, settings.language)
+    text_model = upkeep.draft_text_model(work, settings, progress)
+    segments = []
+    if published and published.analysis == settings.analysis and published.run_id:
+        lexicon, run_id, segments = published.lexicon, published.run_id, published.segments
+        if (outdated := upkeep.first_outdated(published, text_model)) is not None:
+            segments = [segment for segment in segments if segment.stop <= outdated]
+        # Until it is trained again, the model is still that of the settings it was trained with.
+        trained_with = Settings(**published.settings)
+        settings = replace(settings, recipe=trained_with.recipe, training=trained_with.training)
+    else:
+        lexicon, run_id = parts.write_lexicon(work, {}).name, None
+    return Manifest(
+        number=published.number + 1 if published else 1,
+        published_at=datetime.now().isoformat(timespec="seconds"),
+        settings=asdict(settings),
+        analysis=settings.analysis,
+        shape=work.shape(settings.analysis).files,
+        corrections_version=version,
+        catalog=parts.write_catalog(work, settings.analysis),
+        lexicon=lexicon,
+        run_id=run_id,
+        segments=segments or [parts.write_segment(work, settings.analysis, range(0), [])],
+        text_model=text_model,
+    )
+
+
+def _with_model(
+    work: Work, draft: Manifest, settings: Settings, progress: Progress, training: Training
+) -> Manifest:
+    outlines = partial(_outlines, work, settings.analysis)
+    with closing(Snapshot(work.folder, draft, outlines)) as snapshot:
+        if not snapshot.value("SELECT count(picture_id) FROM images"):
+            return draft
+        lessons = Lessons(snapshot)
+        is_due = (
+            training == "now"
+            or draft.run_id is None
+            or not settings.trains_like(Settings(**draft.settings))
+            or lessons.call_for_training(interim=training == "interim")
+            or upkeep.calls_for_training(work, snapshot, interim=training == "interim")
+        )
+        if not is_due:
+            work.set("untaught", lessons.untaught)
+            return draft
+        from searchengine.pipeline.stages.train import teach
+
+        # Again, for the libraries that came with that import.
+        with threads.at_most(work.threads):
+            lexicon, run_id = teach(work, snapshot, lessons, settings, progress)
+    work.set("untaught", 0)
+    empty = parts.write_segment(work, settings.analysis, range(0), [])
+    return replace(
+        draft, settings=asdict(settings), lexicon=lexicon, run_id=run_id, segments=[empty]
+    )
+
+
+def _outlines(work: Work, analysis: str, picture_keys: list[str]) -> list[Row]:
+    return work.rows(
+        "SELECT picture_key, orientation, picture_id, region, outline "
+        "FROM pictures JOIN picture_regions USING (analysis, picture_id) "
+        "WHERE analysis = ? AND picture_key IN (SELECT unnest(?))",
+        [analysis, picture_keys],
+    )

@@ -1,0 +1,264 @@
+"""An index run from end to end: scan, read, match keywords, train, annotate, publish."""
+
+import math
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from importlib import import_module
+from itertools import compress
+from pathlib import Path
+
+from searchengine import threads
+from searchengine.collection.folders import Scan
+from searchengine.collection.tables import TableOptions
+from searchengine.errors import SearchEngineError
+from searchengine.pipeline import publishing
+from searchengine.pipeline.request import Request, Summary
+from searchengine.pipeline.stages import tables
+from searchengine.pipeline.stages.keywords import refresh_keywords
+from searchengine.pipeline.stages.scan import (
+    Changes,
+    extras_advice,
+    find_changes,
+    scan_folders,
+    scanned_files,
+)
+from searchengine.pipeline.stages.tokens import refresh_tokens
+from searchengine.pipeline.text_model import OpenVocabulary
+from searchengine.progress import Progress
+from searchengine.recipes import Settings
+from searchengine.store.activity import RecordedProgress
+from searchengine.store.layout import IndexFolder
+from searchengine.store.manifest import read_manifest, require_manifest
+from searchengine.store.work import Work, open_work
+
+_FIRST_INTERIM_SECONDS = 3
+_INTERIM_SPACING = 5
+"""Reading goes on for this many times as long as the last interim publish took, or until
+there are this many times as many photos."""
+
+
+@contextmanager
+def open_run(
+    folder: IndexFolder, progress: Progress, workers: int | None = None
+) -> Iterator["Run"]:
+    with open_work(folder) as work:
+        if workers:
+            work.execute(f"SET threads = {workers:d}")
+        with threads.at_most(work.threads):
+            yield Run(work, RecordedProgress(folder, progress))
+
+
+def run_index(folder: IndexFolder, request: Request, progress: Progress) -> Summary:
+    existed = folder.path.exists()
+    with open_run(folder, progress, request.workers) as run:
+        try:
+            return run.index(request)
+        except SearchEngineError as error:
+            if existed or run.roots():
+                raise
+            refusal = error
+    # The very first request was refused: leave no empty index behind.
+    shutil.rmtree(folder.path, ignore_errors=True)
+    raise refusal
+
+
+class Run:
+    def __init__(self, work: Work, progress: Progress) -> None:
+        self.work = work
+        self.progress = progress
+        self.settings = Settings(**work.get("settings", {}))
+        self.summary = Summary()
+        self._started = time.perf_counter()
+        self._settings_before = self.settings
+        published = read_manifest(work.folder)
+        self._run_before = published.run_id if published else None
+
+    def roots(self) -> list[bytes]:
+        listed = self.work.execute("SELECT path FROM folders ORDER BY folder_id")
+        return [path for (path,) in listed.fetchall()]
+
+    def index(self, request: Request) -> Summary:
+        settings = self._requested_settings(request)
+        self._open_vocabulary = OpenVocabulary(self, request)
+        if settings.tokens:
+            self._read_tokens(request, settings)
+        else:
+            self._read_folders(request, settings)
+        if not self.work.value("SELECT count(*) FROM files") and not read_manifest(
+            self.work.folder
+        ):
+            first = self.work.rows("SELECT path, reason FROM skipped LIMIT 1")
+            cause = f": {first[0]['path']}: {first[0]['reason']}" if first else ""
+            raise SearchEngineError(f"None of the photos could be read{cause.rstrip('.')}.")
+        self._open_vocabulary.complete()
+        return self.finish("if due")
+
+    def train(self, recipe: str | None, training: dict[str, object]) -> Summary:
+        self.require_finished()
+        settings = self.settings.with_training(recipe, training)
+        if settings.analysis != self.settings.analysis:
+            raise SearchEngineError(
+                f"The {recipe} recipe sees photos in another way, so they must be read again: "
+                f"run `searchengine index --recipe {recipe}`."
+            )
+        self.remember(settings)
+        return self.finish("now")
+
+    def require_finished(self) -> None:
+        """Publishing now would put half-read photos in the place of a whole index."""
+        if self.settings.analysis != require_manifest(self.work.folder).analysis:
+            raise SearchEngineError(
+                f"The photos are not all read by the {self.settings.recipe} recipe yet; "
+                "`searchengine index` finishes that."
+            )
+
+    def publish(self, training: publishing.Training) -> None:
+        """Publish, unless nothing has changed."""
+        work = self.work
+        if training != "if due" or not publishing.is_up_to_date(work, self.settings):
+            try:
+                publishing.publish(work, self.settings, self.progress, training)
+            except SearchEngineError:
+                # Or every later run would fail on the same setting.
+                self.remember(replace(self.settings, training=self._settings_before.training))
+                raise
+
+    def finish(self, training: publishing.Training) -> Summary:
+        work = self.work
+        self.publish(training)
+        manifest = require_manifest(work.folder)
+        if untaught := work.get("untaught"):
+            self.summary.notes.append(
+                f"{untaught:,} changes to keywords are searchable now; `searchengine train` "
+                "teaches them to the model."
+            )
+        if problem := publishing.refresh_user_copy(work, manifest, self.progress):
+            self.summary.notes.append(problem)
+        self.summary.trained = manifest.run_id != self._run_before
+        self.summary.seconds = time.perf_counter() - self._started
+        return self.summary
+
+    def remember(self, settings: Settings) -> None:
+        if settings != self.settings:
+            before = self.settings
+            rereads = (
+                settings.language != before.language,
+                settings.folder_keywords != before.folder_keywords,
+            )
+            with self.work.change(*compress(("captions", "folder keywords"), rereads)):
+                self.work.set("settings", asdict(settings))
+            self.settings = settings
+
+    def _requested_settings(self, request: Request) -> Settings:
+        known = self.roots()
+        if not (known or request.folders or request.tokens):
+            raise SearchEngineError("Name a folder of photos: `searchengine index FOLDER`.")
+        tokens = self.settings.tokens if known else bool(request.tokens)
+        if (request.folders or request.tables) if tokens else request.tokens:
+            raise SearchEngineError(
+                "An index holds photos or ready-made blobs, not both; name another with --index."
+            )
+        return replace(
+            self.settings.with_training(request.recipe, request.training),
+            tokens=tokens,
+            exclude=list(dict.fromkeys([*self.settings.exclude, *request.exclude])),
+            **request.settings,
+        )
+
+    def _add_folder(self, path: bytes, holds_tokens: bool) -> None:
+        self.work.execute(
+            "INSERT INTO folders (path, holds_tokens) VALUES (?, ?)", [path, holds_tokens]
+        )
+
+    def _read_tokens(self, request: Request, settings: Settings) -> None:
+        from searchengine.collection.tables.tokens import read_tokens
+
+        for path in dict.fromkeys(request.tokens):
+            read_tokens(Path(os.fsdecode(path)))
+            if path not in self.roots():
+                self.remember(settings)
+                self._add_folder(path, holds_tokens=True)
+        self.remember(settings)
+        for folder_id, path in self.work.execute("SELECT folder_id, path FROM folders").fetchall():
+            try:
+                self.summary.added += refresh_tokens(self.work, folder_id, path)
+            except SearchEngineError as error:
+                self.summary.notes.append(f"{error} The images that it gave before are kept.")
+
+    def _read_folders(self, request: Request, settings: Settings) -> None:
+        work = self.work
+        self.progress.start("Looking for photos")
+        scans = self._accept(request, settings)
+        changes = find_changes(work, scans, settings.analysis)
+        moved = self._read_photos(request, changes) if changes.pending else set()
+
+        gone = [each.image_id for each in changes.absent if not each.away]
+        if removed := [image_id for image_id in gone if image_id not in moved]:
+            with work.change("tables", "captions"):
+                work.remove_images(removed)
+        self.summary.removed = len(removed)
+        notes = self.summary.notes
+        for reason, image_ids in changes.out_of_reach.items():
+            if kept := set(image_ids) - moved:
+                notes.append(f"{reason}; what came from there stays searchable ({len(kept):,}).")
+        notes += changes.unreadable + extras_advice(changes.needs_extra)
+        self.progress.start("Reading keywords")
+        notes += refresh_keywords(work, settings, _unread(changes))
+
+    def _accept(self, request: Request, settings: Settings) -> dict[bytes, Scan]:
+        """Scan, and remember the request only once its folders and tables have proved sound."""
+        work, roots = self.work, self.roots()
+        known = {os.path.realpath(root) for root in roots}
+        new_roots = {os.path.realpath(root): root for root in request.folders}
+        added = [root for real, root in new_roots.items() if real not in known]
+        scans = scan_folders(roots, added, settings.exclude, work.folder)
+        listed = {path for (path,) in work.execute("SELECT path FROM keyword_tables").fetchall()}
+        for path in request.tables:
+            if path not in listed or request.table_options:
+                options = request.table_options or TableOptions()
+                files = dict.fromkeys(scanned_files(scans)) | tables.indexed_files(work)
+                tables.preview_table(path, options, list(files), self.progress)
+        self.remember(settings)
+        for root in added:
+            self._add_folder(root, holds_tokens=False)
+        for path in request.tables:
+            tables.add_table(work, path, request.table_options)
+        return scans
+
+    def _read_photos(self, request: Request, changes: Changes) -> set[int]:
+        """Returns the ids of the images that turned out to have moved."""
+        from searchengine.pipeline.stages.files import PhotoReader
+        from searchengine.pipeline.workers import start_workers
+
+        reader = PhotoReader(self.work, changes, self.settings.encoder_config)
+        published = read_manifest(self.work.folder)
+        # A finished index of another recipe serves better than half of this one.
+        live = request.live and (published is None or published.analysis == self.settings.analysis)
+        due, shown = time.monotonic() + _FIRST_INTERIM_SECONDS, math.inf
+
+        def publish_if_due() -> None:
+            nonlocal due, shown
+            if published is None:
+                # Takes a second, which is better spent while the workers are busy.
+                import_module("sklearn.cluster")
+            started, added = time.monotonic(), reader.counts["added"]
+            if live and (started > due or added > _INTERIM_SPACING * shown):
+                shown = added
+                refresh_keywords(self.work, self.settings, _unread(changes))
+                publishing.publish(self.work, self.settings, Progress(), "interim")
+                due = time.monotonic() + _INTERIM_SPACING * (time.monotonic() - started)
+                self._open_vocabulary.glance(changes.pending, workers)
+
+        with start_workers(request.workers, request.scheduler, len(changes.pending)) as workers:
+            reader.read(workers, self.progress, publish_if_due)
+        self.summary = replace(self.summary, **reader.counts)  # type: ignore[arg-type]
+        self.summary.device = " and ".join(sorted(reader.devices)) or None
+        return reader.moved
+
+
+def _unread(changes: Changes) -> Iterator[tables.File]:
+    return ((file.root, file.found.relative) for file in changes.pending)

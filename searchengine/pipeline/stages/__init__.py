@@ -1,0 +1,1 @@
+"""The stages of a run: scan, files, keywords, embed, train and annotate."""

@@ -1,0 +1,48 @@
+"""What a worker does with a file, on this machine or another. Nothing here touches the index."""
+
+import io
+from functools import cache
+from typing import NamedTuple
+
+from PIL import Image
+from threadpoolctl import threadpool_limits
+
+from searchengine.progress import Progress
+from searchengine.vision.analyser import Analyser, prepare
+from searchengine.vision.analysis import Analysis
+from searchengine.vision.checkpoints import device
+from searchengine.vision.settings import EncoderConfig
+
+_MAX_THUMBNAIL = (1000, 400)
+"""Longer and shorter side."""
+
+
+class EncodedImage(NamedTuple):
+    analysis: Analysis
+    thumbnail: bytes
+    device: str
+
+
+def analyse_pictures(config: EncoderConfig, images: list[Image.Image]) -> list[EncodedImage]:
+    analyses = _analyser(config).analyse_all(images)
+    used = device() if config.vision.encoder else "CPU"
+    return [
+        EncodedImage(a, _thumbnail(image), used) for a, image in zip(analyses, images, strict=True)
+    ]
+
+
+@cache
+def _analyser(config: EncoderConfig) -> Analyser:
+    # A worker on another machine has a cache of its own to fill.
+    prepare(*config, Progress())
+    analyser = Analyser(*config)
+    threadpool_limits(1)
+    return analyser
+
+
+def _thumbnail(image: Image.Image) -> bytes:
+    longer, shorter = _MAX_THUMBNAIL
+    image.thumbnail((longer, shorter) if image.width >= image.height else (shorter, longer))
+    encoded = io.BytesIO()
+    image.save(encoded, "JPEG", quality=80)
+    return encoded.getvalue()

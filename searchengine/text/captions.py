@@ -1,0 +1,170 @@
+"""Turns captions into keywords: content words as lemmas, with names and compounds kept whole."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from itertools import chain, groupby, pairwise
+from statistics import mode
+from typing import NamedTuple
+
+from searchengine.text.boilerplate import without_credits
+from searchengine.text.kinds import Looks
+from searchengine.text.wordlists import dictionary, function_words, language_code
+from searchengine.text.words import Keyword, Kind, merged, tidy, word_key
+
+# A pair of words is a compound once it is this frequent, and this large a share of the uses of
+# both (Dice's coefficient). In Flickr8k that takes "tennis ball" and leaves "dog runs".
+_COMPOUND_USES = 5
+_COMPOUND_SHARE = 0.2
+_MAX_NAME = 4
+
+_LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963]"
+_TOKEN = re.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|\S")
+_CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|nell|all|un)['’](?=[^\WA-Z]|[AEIOUÉ])|['’]s$|n['’]t$")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese, Chinese
+# Where the dictionary's choice is the wrong one for a picture.
+_ENGLISH_LEMMAS = {
+    "leaves": "leaf", "glasses": "glasses", "sunglasses": "sunglasses", "shorts": "shorts",
+    "woods": "woods", "painting": "painting", "paintings": "painting", "graffiti": "graffiti",
+    "playing": "play", "singing": "sing", "swinging": "swing", "sitting": "sit", "hanging": "hang",
+    "boxing": "boxing", "bowling": "bowling", "fencing": "fencing", "poles": "pole",
+}  # fmt: skip
+
+# An adjective that goes with anything makes no compound, however frequent the pair.
+_ENGLISH_ADJECTIVES = frozenset(
+    "black white brown red blue green yellow orange pink purple grey gray tan dark young old "
+    "little small large big long tall".split()
+)
+
+
+class _Word(NamedTuple):
+    keyword: Keyword
+    written: str
+
+
+Phrase = list[_Word]  # content words that stand next to each other
+
+
+def caption_keywords(captions: Sequence[str], language: str = "en") -> list[tuple[Keyword, ...]]:
+    """The keywords of each caption. A compound comes with its parts, so "ball" is learned too."""
+    reader = _Reader(language)
+    distinct = {text: _tokens(without_credits(tidy(text))) for text in dict.fromkeys(captions)}
+    reader.learn_names(distinct.values())
+    phrases = {text: list(reader.phrases(tokens)) for text, tokens in distinct.items()}
+    compounds = _compounds([phrase for caption in phrases.values() for phrase in caption])
+    keywords = {
+        text: merged(word for phrase in caption for word in _with_compounds(phrase, compounds))
+        for text, caption in phrases.items()
+    }
+    return [keywords[text] for text in captions]
+
+
+def caption_terms(text: str, language: str = "en") -> list[str]:
+    """Every word by which a caption can be found, as `word_key` spells it: as written, and as
+    its lemma. Scripts without spaces give each character and each pair."""
+    terms = []
+    for token in _tokens(_UNSPACED.sub(" ", tidy(text))):
+        if token[0].isalnum():
+            for word in [token, *token.split("-")]:
+                terms += [word_key(word), word_key(_lemma(word, language_code(language)))]
+    for run in _UNSPACED.findall(word_key(text)):
+        terms += [*run, *map("".join, pairwise(run))]
+    return list(dict.fromkeys(terms))
+
+
+def _tokens(text: str) -> list[str]:
+    return [_CLITIC.sub("", token) or token for token in _TOKEN.findall(text)]
+
+
+@cache
+def _lemma(word: str, language: str) -> str:
+    lower = word.lower()
+    if language == "en" and lower in _ENGLISH_LEMMAS:
+        return _ENGLISH_LEMMAS[lower]
+    forms = dictionary(language)
+    if language == "de":  # the capital tells a noun from a verb
+        return forms.get(word) or forms.get(lower) or forms.get(word.capitalize()) or word
+    return (forms.get(lower) or lower).lower()
+
+
+class _Reader:
+    def __init__(self, language: str) -> None:
+        self._language = language_code(language)
+        self._function_words = function_words(self._language)
+        self._kind = cache(Looks(self._language).kind)
+        self._word = cache(self._content_word)
+        self._surnames: set[str] = set()
+        self._seen: set[str] = set()
+
+    def learn_names(self, captions: Collection[list[str]]) -> None:
+        """After "Adam Smith" in any caption, "Smith" alone is a person too."""
+        self._seen.update(chain.from_iterable(captions))
+        for tokens in captions:
+            for word in chain.from_iterable(self.phrases(tokens)):
+                if word.keyword.kind == "person" and " " in word.written:
+                    self._surnames.add(word.written.rpartition(" ")[2])
+
+    def phrases(self, tokens: list[str]) -> Iterator[Phrase]:
+        """A name is a phrase of its own."""
+        words: list[_Word | None] = []
+        for is_capitalised, group in groupby(tokens, self._could_be_name):
+            run = list(group)
+            words += self._capitalised(run) if is_capitalised else map(self._word, run)
+        for is_content, alike in groupby(words, lambda word: bool(word and not word.keyword.kind)):
+            if is_content:
+                yield list(filter(None, alike))
+            else:
+                yield from ([name] for name in alike if name)
+
+    def _could_be_name(self, token: str) -> bool:
+        return token[0].isupper() and token.lower() not in self._function_words
+
+    def _capitalised(self, run: list[str]) -> Iterator[_Word | None]:
+        """Takes the longest name at each place in the run, and other words one at a time."""
+        at = 0
+        while at < len(run):
+            for end in range(min(len(run), at + _MAX_NAME), at, -1):
+                text = " ".join(run[at:end])
+                if (kind := self._name_kind(text)) not in ("thing", "workflow"):
+                    yield _Word(Keyword(text, kind), text)
+                    at = end
+                    break
+            else:
+                yield self._word(run[at])
+                at += 1
+
+    def _name_kind(self, text: str) -> Kind:
+        # A word that is also written without its capital may just be starting a sentence.
+        if " " not in text and text.lower() in self._seen:
+            return "thing"
+        return "person" if text in self._surnames else self._kind(text)
+
+    def _content_word(self, token: str) -> _Word | None:
+        if len(token) < 2 or not token[0].isalpha() or any(map(str.isdigit, token)):
+            return None
+        lemma = _lemma(token, self._language)
+        if {word_key(token), word_key(lemma)} & self._function_words:
+            return None
+        return _Word(Keyword(lemma), token if self._language == "de" else token.lower())
+
+
+def _compounds(phrases: Sequence[Phrase]) -> dict[tuple[Keyword, Keyword], Keyword]:
+    """By the lemmas of their parts. The first part is spelled as usual: "swimming pool"."""
+    uses = Counter(word.keyword for phrase in phrases for word in phrase)
+    spellings: defaultdict[tuple[Keyword, Keyword], list[str]] = defaultdict(list)
+    for first, second in chain.from_iterable(map(pairwise, phrases)):
+        spellings[first.keyword, second.keyword].append(first.written)
+    return {
+        (first, second): Keyword(f"{mode(written)} {second.text}")
+        for (first, second), written in spellings.items()
+        if len(written) >= max(_COMPOUND_USES, _COMPOUND_SHARE * (uses[first] + uses[second]) / 2)
+        and first.text not in _ENGLISH_ADJECTIVES
+    }
+
+
+def _with_compounds(
+    phrase: Phrase, compounds: dict[tuple[Keyword, Keyword], Keyword]
+) -> list[Keyword]:
+    words = [word.keyword for word in phrase]
+    return words + [compounds[pair] for pair in pairwise(words) if pair in compounds]

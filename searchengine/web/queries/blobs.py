@@ -1,0 +1,52 @@
+"""Blobs: the regions that they stand for, and their rows of the translation table."""
+
+from searchengine import ids
+from searchengine.resources import sql
+from searchengine.search.searcher import Searcher
+from searchengine.search.vocabulary import Word
+from searchengine.store.database import Row
+from searchengine.web.queries.lookup import NotFoundError, images_of, spelled_out
+
+_BLOBS_A_WORD = 6
+_CROPS_A_BLOB = 6
+_CROPS_ON_ITS_PAGE = 56
+
+
+def blobs_of_word(searcher: Searcher, word: Word) -> list[Row]:
+    if not word.predicted:
+        return []
+    parameters = {"model_word_id": word.model_word_id, "count": _BLOBS_A_WORD}
+    blobs = searcher.snapshot.rows(sql("web/word_blobs"), parameters)
+    regions = _regions(searcher, [blob["blob_id"] for blob in blobs], 4 * _CROPS_A_BLOB)
+    shown = [blob | {"region_ids": _varied(regions[blob["blob_id"]])} for blob in blobs]
+    return sorted(shown, key=lambda blob: -blob["probability"])
+
+
+def blob_details(searcher: Searcher, blob_id: int) -> Row:
+    snapshot = searcher.snapshot
+    rows = snapshot.rows("SELECT blob_id, size FROM blobs WHERE blob_id = ?", [blob_id])
+    if not rows:
+        raise NotFoundError(f"There is no blob {blob_id}; each training numbers its blobs anew.")
+    return rows[0] | {
+        "words": snapshot.rows(sql("web/blob_words"), {"blob_id": blob_id}),
+        "region_ids": _regions(searcher, [blob_id], _CROPS_ON_ITS_PAGE)[blob_id],
+    }
+
+
+def _varied(region_ids: list[int]) -> list[int]:
+    """The first few, each from another photo."""
+    by_image: dict[int, int] = {}
+    for region_id in region_ids:
+        by_image.setdefault(ids.image_of(region_id), region_id)
+    return list(by_image.values())[:_CROPS_A_BLOB]
+
+
+def _regions(searcher: Searcher, blob_ids: list[int], count: int) -> dict[int, list[int]]:
+    query = sql("web/blob_regions").format(blobs=spelled_out(blob_ids))
+    rows = searcher.snapshot.rows(query, {"count": count})
+    images = images_of(searcher, (row["picture_id"] for row in rows))
+    regions: dict[int, list[int]] = {blob_id: [] for blob_id in blob_ids}
+    for row in rows:
+        if image_id := images.get(row["picture_id"]):
+            regions[row["blob_id"]].append(ids.region_id(image_id, row["region"]))
+    return regions

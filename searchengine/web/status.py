@@ -1,0 +1,58 @@
+"""The pages on the index itself: its progress, its skipped files and its corrections."""
+
+from flask import Blueprint, render_template, request
+
+from searchengine.store.manifest import NotPublishedError
+from searchengine.store.status import read_notes, read_sources
+from searchengine.web.context import is_published, paging, searcher, site
+from searchengine.web.queries.status import (
+    correction_steps,
+    corrections_since_training,
+    counts,
+    skipped_files,
+)
+
+status = Blueprint("status", __name__)
+
+_ROWS_A_PAGE = 50
+_NEED_NO_RESULTS = {None, "static", "api.search", "api.status"}
+
+
+def wait_for_results() -> str | None:
+    """Until the first results are published, every page shows the indexer's progress."""
+    if request.endpoint in _NEED_NO_RESULTS or is_published():
+        return None
+    if request.blueprint == "api":
+        raise NotPublishedError("The index has no results yet.")
+    return render_template("waiting.html")
+
+
+@status.get("/status")
+def page() -> str:
+    (limit, offset), snapshot = paging(_ROWS_A_PAGE), searcher().snapshot
+    return render_template(
+        "status.html",
+        counts=counts(searcher()),
+        manifest=snapshot.manifest,
+        notes=read_notes(snapshot, bool(site().trainer.activity())),
+        sources=read_sources(snapshot),
+        untaught=corrections_since_training(searcher()),
+        skipped=skipped_files(searcher(), limit, offset),
+        limit=limit,
+        offset=offset,
+    )
+
+
+@status.get("/corrections")
+def corrections() -> str:
+    (limit, offset), only_gone = paging(_ROWS_A_PAGE), "gone" in request.args
+    steps = correction_steps(searcher(), only_gone, limit + 1, offset)
+    return render_template(
+        "corrections.html",
+        steps=steps[:limit],
+        has_more=len(steps) > limit,
+        only_gone=only_gone,
+        untaught=corrections_since_training(searcher()),
+        limit=limit,
+        offset=offset,
+    )

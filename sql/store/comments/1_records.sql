@@ -1,0 +1,15 @@
+-- Comments on the public tables, as any DuckDB client shows them: the photos and their records.
+
+COMMENT ON VIEW images IS 'A row a file. Copies of a photo each have their own.';
+COMMENT ON COLUMN images.image_id IS 'Stable, also when the file moves, and never reused.';
+COMMENT ON COLUMN images.path IS 'Absolute path. For ready-made blobs, the name in their table.';
+COMMENT ON COLUMN images.width IS 'Pixels, upright.';
+COMMENT ON COLUMN images.height IS 'Pixels, upright.';
+COMMENT ON COLUMN images.taken_at IS 'Capture date, from a keyword table or else the file.';
+COMMENT ON COLUMN images.camera IS 'Make and model.';
+COMMENT ON COLUMN images.caption IS 'Captions from the file and from tables, one a line.';
+COMMENT ON COLUMN images.picture_id IS 'The analysis, which copies share. It changes with the recipe.';
+
+COMMENT ON VIEW skipped IS 'Files that could not be read.';
+COMMENT ON COLUMN skipped.path IS 'Absolute path.';
+COMMENT ON COLUMN skipped.reason IS 'Why not.';

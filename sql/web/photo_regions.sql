@@ -1,0 +1,23 @@
+-- The regions of one picture, each with the name that a person gave it or else the model's.
+WITH named AS (
+    SELECT region, word
+    FROM internal.named_regions
+    JOIN internal.words USING (key)
+    WHERE picture_id = $picture_id
+        AND word_id NOT IN (SELECT word_id FROM rejections WHERE image_id = $image_id)
+), guessed AS (
+    SELECT word_id, word, calibrated
+    FROM words
+    WHERE predicted AND word_id NOT IN (SELECT word_id FROM rejections WHERE image_id = $image_id)
+)
+SELECT
+    internal.region_id($image_id, region) AS region_id,
+    coalesce(named.word, guessed.word) AS word,
+    CASE WHEN named.word NOTNULL THEN 1 WHEN guessed.word NOTNULL THEN probability END AS probability,
+    CASE WHEN named.word NOTNULL THEN 'correction' WHEN guessed.word NOTNULL THEN 'model' END AS source,
+    named.word NOTNULL OR guessed.calibrated IS NOT FALSE AS calibrated,
+    area, blob_id, box_left, box_top, box_right, box_bottom, outline
+FROM (FROM internal.regions WHERE picture_id = $picture_id)
+LEFT JOIN named USING (region)
+LEFT JOIN guessed USING (word_id)
+ORDER BY region;

@@ -1,0 +1,25 @@
+-- All that people and the model say of one photo: people's words first, then the likeliest.
+-- `found` says whether a search for the word finds the photo.
+WITH said AS (
+    SELECT word_id, source FROM keywords WHERE image_id = $image_id
+    UNION ALL
+    SELECT word_id, 'rejection' FROM rejections WHERE image_id = $image_id
+), guessed AS (
+    SELECT words.word_id, probability, rank, region
+    FROM (FROM internal.predictions WHERE picture_id = $picture_id) AS predictions
+    JOIN internal.words ON model_word_id = predictions.word_id AND predicted
+)
+SELECT
+    word,
+    kind,
+    proposed,
+    coalesce(source, 'model') AS source,
+    CASE WHEN source ISNULL THEN probability WHEN source = 'rejection' THEN 0 ELSE 1 END AS probability,
+    source NOTNULL OR words.calibrated AS calibrated,
+    coalesce(source <> 'rejection', probability >= cutoff) AS found,
+    internal.region_id($image_id, region) AS region_id
+FROM said
+FULL JOIN guessed USING (word_id)
+JOIN words USING (word_id)
+WHERE source NOTNULL OR (rank <= 5 AND probability >= 0.05) OR probability >= cutoff
+ORDER BY 4 DESC, word;
