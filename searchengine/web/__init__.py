@@ -1,4 +1,4 @@
-"""The pages and the JSON API. They know no SQL or NumPy: `browse` and `search` answer for them."""
+"""The pages and the JSON API. The modules in `queries` ask the index for them."""
 
 from searchengine.web.app import create_app
 

@@ -1,26 +1,26 @@
 """The app factory."""
 
+import importlib
 import mimetypes
+import pkgutil
 from collections.abc import Sequence
 from dataclasses import is_dataclass
+from pathlib import Path
 
-from flask import Flask
+import msgspec
+from flask import Blueprint, Flask, render_template, request
 from flask.json.provider import DefaultJSONProvider
 from werkzeug.routing import IntegerConverter
 
 from searchengine.index import Index
 from searchengine.resources import resource_folder
+from searchengine.store.manifest import NotPublishedError
 from searchengine.web import errors, formatting
-from searchengine.web.api import api
-from searchengine.web.console import console
-from searchengine.web.context import Site
-from searchengine.web.dashboard import dashboard
+from searchengine.web.context import Site, is_published, may
 from searchengine.web.guards import MAX_BODY, Guard, add_headers
-from searchengine.web.photos import photos
-from searchengine.web.searching import searching
-from searchengine.web.status import status, wait_for_results
 from searchengine.web.training import Trainer
-from searchengine.web.words import words
+
+_NEED_NO_RESULTS = {None, "static", "api.search", "api.status"}
 
 
 class _Id(IntegerConverter):
@@ -30,6 +30,8 @@ class _Id(IntegerConverter):
 class _Json(DefaultJSONProvider):
     @staticmethod
     def default(value: object) -> object:
+        if isinstance(value, msgspec.Struct):
+            return msgspec.structs.asdict(value)
         # Flask would call `asdict`, whose deep copy takes a quarter of a search's time.
         return vars(value) if is_dataclass(value) else DefaultJSONProvider.default(value)
 
@@ -54,10 +56,28 @@ def create_app(
     app.extensions["searchengine"] = Site(index, notice, Trainer(index.folder))
     app.url_map.converters["id"] = _Id
     app.before_request(Guard(password, names).check)
-    app.before_request(wait_for_results)
+    app.before_request(_wait_for_results)
     app.after_request(add_headers)
     errors.install(app)
     formatting.install(app)
-    for blueprint in (searching, photos, words, dashboard, console, status, api):
+    app.add_template_global(may)
+    for blueprint in _blueprints():
         app.register_blueprint(blueprint)
     return app
+
+
+def _blueprints() -> list[Blueprint]:
+    """Those that the modules of this package define."""
+    names = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    modules = [importlib.import_module(f"{__package__}.{name}") for name in names]
+    found = (value for module in modules for value in vars(module).values())
+    return list(dict.fromkeys(each for each in found if type(each) is Blueprint))
+
+
+def _wait_for_results() -> str | None:
+    """Until the first results are published, every page shows the indexer's progress."""
+    if request.endpoint in _NEED_NO_RESULTS or is_published():
+        return None
+    if request.path.startswith("/api/"):
+        raise NotPublishedError("The index has no results yet.")
+    return render_template("waiting.html")

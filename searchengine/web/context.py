@@ -1,12 +1,14 @@
 """What a view needs: the app's index, and the request's arguments, checked."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 from flask import abort, current_app, g, request
 
 from searchengine.index import Index
 from searchengine.search.searcher import Searcher
+from searchengine.store.correcting import Corrections
 from searchengine.web.queries.uploads import Uploads
 from searchengine.web.training import Trainer
 
@@ -22,6 +24,13 @@ class Site:
     uploads: Uploads = field(default_factory=Uploads)
 
 
+class Paging(msgspec.Struct):
+    """The arguments that `paging` reads."""
+
+    limit: Annotated[int, msgspec.Meta(ge=0, le=MAX_RESULTS)] = 50
+    offset: Annotated[int, msgspec.Meta(ge=0)] = 0
+
+
 def site() -> Site:
     found: Site = current_app.extensions["searchengine"]
     return found
@@ -33,6 +42,16 @@ def searcher() -> Searcher:
         g.searcher = site().index.searcher
     found: Searcher = g.searcher
     return found
+
+
+def corrections() -> Corrections:
+    """Signed by the person who asks."""
+    return site().index.corrections
+
+
+def may(endpoint: str) -> bool:
+    """Whether the person who asks may use the endpoint."""
+    return endpoint in current_app.view_functions
 
 
 def is_published() -> bool:
