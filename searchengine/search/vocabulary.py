@@ -49,6 +49,10 @@ class Vocabulary:
             forms += self._by_lemma.get(self._lemma(text), [])
         return list(dict.fromkeys([*self.exactly(text), *(w for w in forms if w.kind == "thing")]))
 
+    def expand(self, word: Word) -> list[Word]:
+        """Every word whose keywords and predictions a search for this one takes in; it first."""
+        return [word]
+
     def starting_with(self, text: str) -> list[Word]:
         """Commonest first; words that begin so come before those with a later part that does."""
         start = fold(text)

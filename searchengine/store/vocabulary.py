@@ -2,11 +2,25 @@
 
 from collections.abc import Iterable
 
+from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.store import database
+from searchengine.store.corrections import CorrectionLog
 from searchengine.store.database import Connection
 from searchengine.store.work import Work
 from searchengine.text.words import Keyword, word_key
+
+
+def refresh_vocabulary(work: Work, settings: Settings) -> None:
+    """Call before a catalog is written."""
+    in_force = CorrectionLog(work.folder).in_force()
+    given = (str(each.word) for each in in_force if each.action in ("confirm", "region"))
+    refresh_words(work, given, settings.language)
+
+
+def refresh_thesaurus(cursor: Connection) -> bool:
+    """Whether a key may now stand for another word."""
+    return True
 
 
 def refresh_words(work: Work, corrected: Iterable[str], language: str) -> None:

@@ -29,3 +29,16 @@ SELECT
     photos
 FROM known
 LEFT JOIN chosen USING (key);
+
+CREATE OR REPLACE TABLE internal.spellings AS
+SELECT key, word AS spelling, word_id AS spelling_id, word_id FROM internal.vocabulary;
+
+CREATE OR REPLACE TABLE internal.narrower (word_id INTEGER, narrower_id INTEGER);
+CREATE OR REPLACE TABLE internal.word_paths (word_id INTEGER, path VARCHAR[]);
+
+CREATE OR REPLACE VIEW internal.stated_keywords AS FROM catalog.stated_keywords;
+
+CREATE OR REPLACE VIEW internal.written AS
+SELECT image_id, word_id, word AS written
+FROM catalog.stated_keywords
+JOIN catalog.vocabulary USING (word_id);

@@ -14,3 +14,11 @@ FROM catalog.stated_keywords
 ANTI JOIN rejections USING (image_id, word_id)
 UNION ALL
 SELECT image_id, word_id, 'correction' FROM internal.verdicts WHERE present AND source IS NULL;
+
+CREATE VIEW internal.training_keywords AS FROM keywords;
+
+CREATE VIEW internal.word_predictions AS
+SELECT picture_id, word_id, probability, rank, region, probability >= cutoff AS found
+FROM internal.predictions
+JOIN internal.words USING (word_id)
+WHERE predicted;
