@@ -1,74 +1,79 @@
-"""Keeps a snapshot in step with the text model: what it holds, and when it is trained again."""
+"""Decides when a run publishes and when it trains. Nothing here touches the index."""
 
-import hashlib
-from pathlib import Path
-from typing import Any
+import math
+from dataclasses import dataclass
+from typing import Literal
 
-from searchengine.pipeline.stages.training_set import ENOUGH_CHANGE, QUICK_TO_TRAIN
-from searchengine.progress import Progress
-from searchengine.recipes import Settings
-from searchengine.store.layout import read_json, write_json
-from searchengine.store.manifest import Manifest, TextModel
-from searchengine.store.snapshot import Snapshot
-from searchengine.store.vocabulary import add_words
-from searchengine.store.work import Work
+import msgspec
 
-ENOUGH_KEYWORDED = 30
-_TAUGHT_FILE = "text_model.json"
+Occasion = Literal["now", "if due", "interim", "never"]
+"""What a publish may do about training. An interim one comes while photos are still being read."""
+
+QUICK_TO_TRAIN = 1000
+"""With fewer pictures than this, training takes seconds, so any change is learned."""
+ENOUGH_CHANGE = 0.05
+"""Otherwise it waits until this share has changed."""
 
 
-def is_too_few(keyworded: int, photos: int) -> bool:
-    """A handful of photos that nearly all have keywords is small, not short of keywords."""
-    return bool(keyworded < min(ENOUGH_KEYWORDED, photos / 5))
+class TrainingInputs(msgspec.Struct, frozen=True):
+    """What a model is trained on, apart from people's labels."""
+
+    pictures: int = 0
+    text_read: int = 0
+    """Pictures that the text model has read; 0 without one."""
+    text_estimated: int = 0
+    word_list: str = ""
+    """A digest of the words that the text model may propose."""
 
 
-def listed_words(work: Work) -> list[str]:
-    from searchengine.collection.tables.word_lists import everyday_words
+@dataclass(frozen=True)
+class LabelChange:
+    """People's labels, against those that the published model was trained on."""
 
-    return work.get("word list") or everyday_words()
-
-
-def draft_text_model(work: Work, settings: Settings, progress: Progress) -> TextModel | None:
-    """Call it before the catalog is written, which must have the listed words."""
-    if not settings.uses_text_model:
-        return None
-    from searchengine.pipeline.stages.embed import adopt_pictures
-    from searchengine.pipeline.stages.text_estimates import write_text_model
-
-    adopt_pictures(work, settings)
-    add_words(work, listed_words(work), settings.language)
-    return write_text_model(work, settings, progress)
+    trained: int
+    trained_pictures: int
+    changed: int
 
 
-def first_outdated(published: Manifest, now: TextModel | None) -> int | None:
-    """The first picture whose words came from an estimate that there may be no more need of."""
-    before = published.text_model
-    return before.first_estimated if before and now and now.read != before.read else None
-
-
-def record_training(work: Work, draft: Snapshot, lexicon: Path) -> None:
-    if state := draft.manifest.text_model:
-        counts = {"read": state.read, "estimated": state.estimated}
-        write_json(lexicon / _TAUGHT_FILE, counts | {"word_list": _digest(work)})
-
-
-def calls_for_training(work: Work, draft: Snapshot, *, interim: bool) -> bool:
-    now = draft.manifest.text_model
-    taught: dict[str, Any] | None = read_json(draft.part(draft.manifest.lexicon) / _TAUGHT_FILE)
-    if not (now and taught):
-        return bool(now or taught)
-    if taught["word_list"] != _digest(work):
+def training_is_due(
+    occasion: Occasion, before: TrainingInputs | None, now: TrainingInputs, labels: LabelChange
+) -> bool:
+    """`before` is None where no published model was trained with today's settings."""
+    if occasion in ("now", "never") or before is None:
+        return occasion != "never"
+    if bool(before.text_read) != bool(now.text_read) or before.word_list != now.word_list:
         return True
-    change = abs(now.read - taught["read"])
-    if interim:
-        return bool(change >= taught["read"] / 2)
-    if taught["estimated"] and change:
+    newly_read = abs(now.text_read - before.text_read)
+    if occasion == "interim":
+        # Reading pauses for a training, which only a doubling is worth.
+        has_doubled = labels.changed >= max(labels.trained, 1) or newly_read >= before.text_read > 0
+        return has_doubled or (not labels.trained and now.pictures > 2 * before.pictures)
+    if _is_enough(labels.changed, labels.trained, labels.trained_pictures):
         return True
-    keyworded = work.value("SELECT arg_max(keyworded, run_id) FROM runs")
-    enough = 1 if taught["read"] < QUICK_TO_TRAIN else ENOUGH_CHANGE * taught["read"]
-    # New photos may show things that none showed before.
-    return is_too_few(keyworded, max(now.read, taught["read"])) and bool(change >= enough)
+    if before.text_estimated and newly_read:
+        return True
+    # Without labels, the blobs and the proposed words are all that there is to outgrow.
+    if now.text_read:
+        return not labels.trained and _is_enough(newly_read, before.text_read, before.text_read)
+    return not labels.trained and now.pictures > 2 * before.pictures
 
 
-def _digest(work: Work) -> str:
-    return hashlib.sha256("\n".join(listed_words(work)).encode()).hexdigest()
+def _is_enough(changed: int, total: int, pictures: int) -> bool:
+    return changed >= (1 if pictures < QUICK_TO_TRAIN else ENOUGH_CHANGE * total)
+
+
+@dataclass
+class InterimSchedule:
+    """Spaces the publishes along a long stage, so that they take a bounded share of its time."""
+
+    due_at: float
+    spacing: float
+    """Work goes on for this many times as long as the last publish took, or until this many
+    times as much is done."""
+    published: float = math.inf
+
+    def is_due(self, now: float, done: int) -> bool:
+        return now >= self.due_at or done > self.spacing * self.published
+
+    def record(self, started: float, ended: float, done: int) -> None:
+        self.due_at, self.published = ended + self.spacing * (ended - started), max(done, 1)

@@ -1,25 +1,36 @@
 """Builds the next snapshot from the working database, training if need be, and switches to it."""
 
+import hashlib
 from contextlib import closing
 from dataclasses import asdict, replace
 from datetime import datetime
 from functools import partial
-from typing import Literal
+
+import msgspec
 
 from searchengine import threads
-from searchengine.pipeline import policy as upkeep
+from searchengine.pipeline.policy import LabelChange, Occasion, TrainingInputs, training_is_due
 from searchengine.pipeline.stages.training_set import Lessons
+from searchengine.pipeline.word_list import listed_words
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
+from searchengine.resources import sql
 from searchengine.store import parts, user_copy
 from searchengine.store.corrections import CorrectionLog
 from searchengine.store.database import Row
-from searchengine.store.manifest import Manifest, copy_staleness, read_manifest, switch_to
+from searchengine.store.layout import read_json
+from searchengine.store.manifest import (
+    Manifest,
+    TextModel,
+    copy_staleness,
+    read_manifest,
+    switch_to,
+)
 from searchengine.store.snapshot import Snapshot
-from searchengine.store.vocabulary import refresh_words
+from searchengine.store.vocabulary import add_words, refresh_words
 from searchengine.store.work import Work
 
-Training = Literal["now", "if due", "interim", "never"]
+_INPUTS_FILE = "inputs.json"
 
 
 def is_up_to_date(work: Work, settings: Settings) -> bool:
@@ -33,11 +44,11 @@ def is_up_to_date(work: Work, settings: Settings) -> bool:
     )
 
 
-def publish(work: Work, settings: Settings, progress: Progress, training: Training) -> Manifest:
+def publish(work: Work, settings: Settings, progress: Progress, occasion: Occasion) -> Manifest:
     progress.start("Cataloguing")
     manifest = _draft(work, settings, progress)
-    if manifest.shape and training != "never":
-        manifest = _with_model(work, manifest, settings, progress, training)
+    if manifest.shape and occasion != "never":
+        manifest = _with_model(work, manifest, settings, progress, occasion)
     if manifest.run_id and not is_annotated(manifest):
         from searchengine.pipeline.stages.annotate import extend_segments
 
@@ -45,7 +56,7 @@ def publish(work: Work, settings: Settings, progress: Progress, training: Traini
             segments = extend_segments(work, snapshot, manifest.segments, progress)
         manifest = replace(manifest, segments=segments)
     switch_to(work.folder, manifest)
-    if training in ("now", "if due"):
+    if occasion in ("now", "if due"):
         work.mark_fresh("publication")
     return manifest
 
@@ -69,11 +80,11 @@ def _draft(work: Work, settings: Settings, progress: Progress) -> Manifest:
     version = log.version()
     given = (str(each.word) for each in log.in_force() if each.action in ("confirm", "region"))
     refresh_words(work, given, settings.language)
-    text_model = upkeep.draft_text_model(work, settings, progress)
+    text_model = _draft_text_model(work, settings, progress)
     segments = []
     if published and published.analysis == settings.analysis and published.run_id:
         lexicon, run_id, segments = published.lexicon, published.run_id, published.segments
-        if (outdated := upkeep.first_outdated(published, text_model)) is not None:
+        if (outdated := _first_outdated(published, text_model)) is not None:
             segments = [segment for segment in segments if segment.stop <= outdated]
         # Until it is trained again, the model is still that of the settings it was trained with.
         trained_with = Settings(**published.settings)
@@ -96,33 +107,62 @@ def _draft(work: Work, settings: Settings, progress: Progress) -> Manifest:
 
 
 def _with_model(
-    work: Work, draft: Manifest, settings: Settings, progress: Progress, training: Training
+    work: Work, draft: Manifest, settings: Settings, progress: Progress, occasion: Occasion
 ) -> Manifest:
     outlines = partial(_outlines, work, settings.analysis)
     with closing(Snapshot(work.folder, draft, outlines)) as snapshot:
         if not snapshot.value("SELECT count(picture_id) FROM images"):
             return draft
         lessons = Lessons(snapshot)
-        is_due = (
-            training == "now"
-            or draft.run_id is None
-            or not settings.trains_like(Settings(**draft.settings))
-            or lessons.call_for_training(interim=training == "interim")
-            or upkeep.calls_for_training(work, snapshot, interim=training == "interim")
-        )
-        if not is_due:
-            work.set("untaught", lessons.untaught)
+        labels = LabelChange(*snapshot.rows(sql("training/change"))[0].values())
+        inputs = _training_inputs(work, draft)
+        if not training_is_due(occasion, _trained_on(snapshot, settings), inputs, labels):
+            work.set("untaught", labels.changed)
             return draft
         from searchengine.pipeline.stages.train import teach
 
         # Again, for the libraries that came with that import.
         with threads.at_most(work.threads):
             lexicon, run_id = teach(work, snapshot, lessons, settings, progress)
+        (snapshot.part(lexicon) / _INPUTS_FILE).write_bytes(msgspec.json.encode(inputs))
     work.set("untaught", 0)
     empty = parts.write_segment(work, settings.analysis, range(0), [])
     return replace(
         draft, settings=asdict(settings), lexicon=lexicon, run_id=run_id, segments=[empty]
     )
+
+
+def _training_inputs(work: Work, draft: Manifest) -> TrainingInputs:
+    if not (text := draft.text_model):
+        return TrainingInputs(draft.picture_count)
+    words = hashlib.sha256("\n".join(listed_words(work)).encode()).hexdigest()
+    return TrainingInputs(draft.picture_count, text.read, text.estimated, words)
+
+
+def _trained_on(draft: Snapshot, settings: Settings) -> TrainingInputs | None:
+    manifest = draft.manifest
+    if manifest.run_id is None or not settings.trains_like(Settings(**manifest.settings)):
+        return None
+    stored = read_json(draft.part(manifest.lexicon) / _INPUTS_FILE)
+    return msgspec.convert(stored or {}, TrainingInputs)
+
+
+def _draft_text_model(work: Work, settings: Settings, progress: Progress) -> TextModel | None:
+    """Call it before the catalog is written, which must have the listed words."""
+    if not settings.uses_text_model:
+        return None
+    from searchengine.pipeline.stages.embed import adopt_pictures
+    from searchengine.pipeline.stages.text_estimates import write_text_model
+
+    adopt_pictures(work, settings)
+    add_words(work, listed_words(work), settings.language)
+    return write_text_model(work, settings, progress)
+
+
+def _first_outdated(published: Manifest, now: TextModel | None) -> int | None:
+    """The first picture whose words came from an estimate that there may be no more need of."""
+    before = published.text_model
+    return before.first_estimated if before and now and now.read != before.read else None
 
 
 def _outlines(work: Work, analysis: str, picture_keys: list[str]) -> list[Row]:

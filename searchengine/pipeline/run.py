@@ -1,6 +1,5 @@
 """An index run from end to end: scan, read, match keywords, train, annotate, publish."""
 
-import math
 import os
 import shutil
 import time
@@ -16,6 +15,7 @@ from searchengine.collection.folders import Scan
 from searchengine.collection.tables import TableOptions
 from searchengine.errors import SearchEngineError
 from searchengine.pipeline import publishing
+from searchengine.pipeline.policy import InterimSchedule, Occasion
 from searchengine.pipeline.request import Request, Summary
 from searchengine.pipeline.stages import tables
 from searchengine.pipeline.stages.keywords import refresh_keywords
@@ -37,8 +37,6 @@ from searchengine.store.work import Work, open_work
 
 _FIRST_INTERIM_SECONDS = 3
 _INTERIM_SPACING = 5
-"""Reading goes on for this many times as long as the last interim publish took, or until
-there are this many times as many photos."""
 
 
 @contextmanager
@@ -116,20 +114,20 @@ class Run:
                 "`searchengine index` finishes that."
             )
 
-    def publish(self, training: publishing.Training) -> None:
+    def publish(self, occasion: Occasion) -> None:
         """Publish, unless nothing has changed."""
         work = self.work
-        if training != "if due" or not publishing.is_up_to_date(work, self.settings):
+        if occasion != "if due" or not publishing.is_up_to_date(work, self.settings):
             try:
-                publishing.publish(work, self.settings, self.progress, training)
+                publishing.publish(work, self.settings, self.progress, occasion)
             except SearchEngineError:
                 # Or every later run would fail on the same setting.
                 self.remember(replace(self.settings, training=self._settings_before.training))
                 raise
 
-    def finish(self, training: publishing.Training) -> Summary:
+    def finish(self, occasion: Occasion) -> Summary:
         work = self.work
-        self.publish(training)
+        self.publish(occasion)
         manifest = require_manifest(work.folder)
         if untaught := work.get("untaught"):
             self.summary.notes.append(
@@ -238,19 +236,17 @@ class Run:
         published = read_manifest(self.work.folder)
         # A finished index of another recipe serves better than half of this one.
         live = request.live and (published is None or published.analysis == self.settings.analysis)
-        due, shown = time.monotonic() + _FIRST_INTERIM_SECONDS, math.inf
+        schedule = InterimSchedule(time.monotonic() + _FIRST_INTERIM_SECONDS, _INTERIM_SPACING)
 
         def publish_if_due() -> None:
-            nonlocal due, shown
             if published is None:
                 # Takes a second, which is better spent while the workers are busy.
                 import_module("sklearn.cluster")
             started, added = time.monotonic(), reader.counts["added"]
-            if live and (started > due or added > _INTERIM_SPACING * shown):
-                shown = added
+            if live and schedule.is_due(started, added):
                 refresh_keywords(self.work, self.settings, _unread(changes))
                 publishing.publish(self.work, self.settings, Progress(), "interim")
-                due = time.monotonic() + _INTERIM_SPACING * (time.monotonic() - started)
+                schedule.record(started, time.monotonic(), added)
                 self._open_vocabulary.glance(changes.pending, workers)
 
         with start_workers(request.workers, request.scheduler, len(changes.pending)) as workers:

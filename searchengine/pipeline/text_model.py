@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from searchengine.errors import SearchEngineError
 from searchengine.pipeline import publishing
-from searchengine.pipeline.policy import is_too_few
 from searchengine.pipeline.request import Request
+from searchengine.pipeline.stages.train_with_text import is_too_few
 from searchengine.progress import Progress
 from searchengine.store.manifest import read_manifest
 

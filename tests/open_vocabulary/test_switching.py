@@ -7,11 +7,10 @@ import sys
 import pytest
 
 from searchengine import Index, SearchEngineError
-from searchengine.pipeline import run
+from searchengine.pipeline import run, runner
 from searchengine.pipeline import text_model as stage
-from searchengine.pipeline.policy import is_too_few
 from searchengine.pipeline.stages import embed as reading
-from searchengine.pipeline.stages import files as photos
+from searchengine.pipeline.stages.train_with_text import is_too_few
 from searchengine.progress import Progress
 from searchengine.vision import siglip
 
@@ -99,7 +98,7 @@ class Watcher(Progress):
 
 
 def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeypatch, listener):
-    monkeypatch.setattr(photos, "BATCH_FILES", 6)
+    monkeypatch.setattr(runner, "BATCH_SIZE", 6)
     monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 0)
     monkeypatch.setattr(reading, "BATCH_SECONDS", 0)
     monkeypatch.setattr(stage, "FIRST_SAMPLE", 4)

@@ -12,8 +12,7 @@ import pytest
 from scenes import make_scenes
 
 from searchengine import Index, SearchEngineError
-from searchengine.pipeline import workers
-from searchengine.pipeline.stages import files as photos
+from searchengine.pipeline import runner, workers
 from searchengine.pipeline.workers import Failure, start_workers
 from searchengine.progress import Progress
 from searchengine.store.lock import indexer_lock
@@ -50,8 +49,8 @@ def few(tmp_path_factory):
 
 def test_an_interrupted_run_resumes_to_the_same_index(few, tmp_path, monkeypatch):
     scenes, expected = few
-    monkeypatch.setattr(photos, "BATCH_FILES", 5)
-    monkeypatch.setattr(photos, "BATCH_SECONDS", 1000)
+    monkeypatch.setattr(runner, "BATCH_SIZE", 5)
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 1000)
     with pytest.raises(KeyboardInterrupt):
         Index(tmp_path, StopAt("Reading photos", 13)).index(
             scenes.folder, scenes.table, open_vocabulary=False

@@ -11,7 +11,7 @@ from searchengine.arrays import Array
 from searchengine.collection.images.decoding import decode
 from searchengine.collection.photos import inspect_file
 from searchengine.errors import UnreadablePhotoError
-from searchengine.pipeline.stages.files import BATCH_SECONDS
+from searchengine.pipeline.runner import BATCH_SECONDS
 from searchengine.pipeline.workers import Failure, Workers
 from searchengine.progress import Progress
 from searchengine.recipes import Settings

@@ -1,16 +1,16 @@
 """Reads new and changed files, analyses each new picture once, and commits them in batches."""
 
 import os
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from searchengine.collection.folders import display
 from searchengine.collection.photos import PhotoFacts, inspect
 from searchengine.pipeline import tasks
+from searchengine.pipeline.runner import run_in_batches
 from searchengine.pipeline.stages.scan import Absent, Changes, Pending, forget_skipped, is_mounted
 from searchengine.pipeline.workers import Arguments, Failure, Workers
 from searchengine.progress import Progress
@@ -21,10 +21,6 @@ from searchengine.vision.analyser import decode_for, prepare
 from searchengine.vision.analysis import Analysis
 from searchengine.vision.checkpoints import device
 from searchengine.vision.settings import EncoderConfig
-
-BATCH_FILES = 500
-BATCH_SECONDS = 5
-"""A commit takes about 40 ms, so this loses little to a crash and under 1% to commits."""
 
 _INSPECTED_TOGETHER = 16
 """Reading a small file's tags takes less time than handing it to a worker."""
@@ -59,18 +55,10 @@ class PhotoReader:
     def read(self, workers: Workers, progress: Progress, after_batch: Callable[[], None]) -> None:
         prepare(*self._encoder_config, progress)
         progress.start("Reading photos", len(self._pending))
-        committed = time.monotonic()
         chunk = _ANALYSED_TOGETHER if device() == "CPU" else _GPU_BATCH
         analyse = partial(tasks.analyse_pictures, self._encoder_config)
         results = workers.map(decode_for, self._jobs(workers), chunk, analyse)
-        for (file, facts), seen in results:
-            self._take(file, facts, seen)
-            progress.advance()
-            if len(self._read) >= BATCH_FILES or time.monotonic() - committed > BATCH_SECONDS:
-                self._commit()
-                after_batch()
-                committed = time.monotonic()
-        self._commit()
+        run_in_batches(results, self._commit, progress, after_batch)
 
     def _jobs(
         self, workers: Workers
@@ -84,21 +72,24 @@ class PhotoReader:
             yield (file, facts), arguments
 
     def _take(
-        self, file: Pending, facts: PhotoFacts | Failure, seen: tasks.EncodedImage | Failure | None
+        self,
+        file: Pending,
+        facts: PhotoFacts | Failure,
+        encoded: tasks.EncodedImage | Failure | None,
     ) -> None:
         if isinstance(facts, Failure):
             return self._skip(file, facts)
         picture = _picture(facts)
-        if isinstance(seen, Failure):
-            self._failures[picture] = seen
+        if isinstance(encoded, Failure):
+            self._failures[picture] = encoded
         if picture in self._failures:
             return self._skip(file, self._failures[picture])
-        if isinstance(seen, tasks.EncodedImage):
+        if isinstance(encoded, tasks.EncodedImage):
             thumbnail = self._work.folder.thumbnail(*picture)
             thumbnail.parent.mkdir(parents=True, exist_ok=True)
-            thumbnail.write_bytes(seen.thumbnail)
-            self._analyses[picture] = seen.analysis
-            self.devices.add(seen.device)
+            thumbnail.write_bytes(encoded.thumbnail)
+            self._analyses[picture] = encoded.analysis
+            self.devices.add(encoded.device)
         elif (file.image_id, file.found.stamp, _warning(facts)) in self._warned:
             return None  # Its sidecar was tried again, and is as damaged as before.
         return self._read.append(_Read(file, facts))
@@ -108,7 +99,9 @@ class PhotoReader:
         if failure.costly or self._reasons.get(display(file.location)) != failure.reason:
             self._skipped.append((file, failure))
 
-    def _commit(self) -> None:
+    def _commit(self, batch: list[tuple[tuple[Pending, PhotoFacts | Failure], Any]]) -> None:
+        for (file, facts), encoded in batch:
+            self._take(file, facts, encoded)
         if not self._read and not self._skipped:
             return
         work = self._work

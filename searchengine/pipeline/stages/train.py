@@ -13,7 +13,6 @@ from searchengine.arrays import Array, Columns
 from searchengine.evaluation.report import held_out_report
 from searchengine.lexicon.examples import Examples
 from searchengine.lexicon.training import Trained, train
-from searchengine.pipeline.policy import record_training
 from searchengine.pipeline.stages.training_set import Lessons
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
@@ -61,7 +60,6 @@ def teach(
     tables = trained.model.tables() | trained.findings | labels | report.tables
     part = write_lexicon(work, tables | {"model_words": words, "lessons": lessons.columns()})
     trained.model.save(part)
-    record_training(work, draft, part)
     return part.name, run_id
 
 

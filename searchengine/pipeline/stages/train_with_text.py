@@ -13,7 +13,7 @@ from searchengine.lexicon.refinements.vocabulary import with_vocabulary
 from searchengine.lexicon.text_fusion import weigh
 from searchengine.lexicon.text_terms import JoinedModel
 from searchengine.lexicon.training import Trained, train
-from searchengine.pipeline.policy import is_too_few, listed_words
+from searchengine.pipeline.word_list import listed_words
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.snapshot import Snapshot
@@ -98,3 +98,11 @@ class TextTeacher:
         spelled = {row["word_id"]: row["word"] for row in listed}
         words = [spelled[word_id] for word_id in word_ids.tolist()]
         return word_vectors(words, self._settings.models, self._work.threads, self._progress)
+
+
+ENOUGH_KEYWORDED = 30
+
+
+def is_too_few(keyworded: int, photos: int) -> bool:
+    """A handful of photos that nearly all have keywords is small, not short of keywords."""
+    return bool(keyworded < min(ENOUGH_KEYWORDED, photos / 5))

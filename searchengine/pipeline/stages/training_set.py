@@ -11,36 +11,12 @@ from searchengine.store.snapshot import Snapshot
 if TYPE_CHECKING:
     from searchengine.lexicon.examples import Examples
 
-QUICK_TO_TRAIN = 1000
-"""With fewer keyworded photos than this, training takes seconds, so any change is learned."""
-
-ENOUGH_CHANGE = 0.05
-"""Otherwise it waits until this share of what it was taught has changed."""
-
 
 class Lessons:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         has_text_model = snapshot.manifest.text_model is not None
         snapshot.value(sql("training/lessons"), {"has_text_model": has_text_model})
-        (self._change,) = snapshot.rows(sql("training/change"))
-
-    @property
-    def untaught(self) -> int:
-        """How many lessons the published model does not reflect."""
-        return int(self._change["changed"])
-
-    def call_for_training(self, *, interim: bool) -> bool:
-        """While photos are still being read, only a doubling is worth the pause."""
-        taught = self._change["taught"]
-        if not taught:
-            # A model without words has only its blobs, which a much larger collection outgrows.
-            seen = self._snapshot.value("SELECT arg_max(photos, run_id) FROM runs") or 0
-            return self.untaught > 0 or self._snapshot.manifest.picture_count > 2 * seen
-        if interim:
-            return bool(self.untaught >= taught)
-        quick = self._change["taught_photos"] < QUICK_TO_TRAIN
-        return bool(self.untaught >= (1 if quick else ENOUGH_CHANGE * taught))
 
     def columns(self) -> Columns:
         return self._snapshot.columns("FROM internal.lessons")
