@@ -86,7 +86,8 @@ def _print_preview(preview: "Preview") -> None:
         lines += ["", reading.path, *(f"  {line}" for line in description)]
         lines.append(f"  {len(reading.matched):,} of {counted(reading.rows, 'row')} match a photo:")
         for path, row in reading.matched[:_ROWS_PREVIEWED]:
-            said = ["; ".join(keyword.text for keyword in row.keywords), row.caption, row.taken_at]
+            said = ["; ".join(keyword.text for keyword in row.keywords), row.caption]
+            said.append(row.date and row.date.text)
             lines.append(f"    {path}: {' | '.join(map(str, filter(None, said)))}")
         for label, rows in (("no photo", reading.unmatched), ("several", reading.ambiguous)):
             lines += [f"  Line {row.line} matches {label}: {row.file}" for row in rows]

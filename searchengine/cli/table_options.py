@@ -11,6 +11,12 @@ TABLE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "place_columns": ("--place-column", {"multiple": True, "help": "A column of places."}),
     "caption_column": ("--caption-column", {"help": "The column of captions."}),
     "date_column": ("--date-column", {"help": "The column of capture dates."}),
+    "identifier_column": ("--identifier-column", {"help": "The column of catalogue numbers."}),
+    "private_columns": (
+        "--private-column",
+        {"multiple": True, "help": "A column that visitors are never shown."},
+    ),
+    "skip_columns": ("--skip-column", {"multiple": True, "help": "A column to leave out."}),
     "date_order": (
         "--date-order",
         {"type": click.Choice(["dmy", "mdy"]), "metavar": None, "help": "How to read 01/02/2003."},

@@ -12,6 +12,8 @@ from searchengine.collection.images.opening import open_photo, tiff_tags, turned
 from searchengine.collection.metadata.reading import Metadata, embedded_metadata, sidecar_metadata
 from searchengine.collection.metadata.xmp import MAX_PACKET_BYTES
 from searchengine.collection.sidecars import FoundFile, find_file
+from searchengine.text.dates import DateSpan
+from searchengine.text.fields import Field
 from searchengine.text.words import Keyword, merged
 
 
@@ -23,9 +25,14 @@ class PhotoFacts:
     height: int
     keywords: tuple[Keyword, ...]
     caption: str | None
-    taken_at: datetime | None
+    date: DateSpan | None
     camera: str | None
+    fields: tuple[Field, ...] = ()
     warnings: tuple[str, ...] = ()  # sidecars that could not be read, each with the reason
+
+    @property
+    def taken_at(self) -> datetime | None:
+        return self.date.taken_at if self.date else None
 
 
 def inspect(root: bytes, found: FoundFile) -> PhotoFacts:
@@ -44,7 +51,8 @@ def inspect(root: bytes, found: FoundFile) -> PhotoFacts:
         height=height,
         keywords=merged(keyword for source in sources for keyword in source.keywords),
         caption=next((source.caption for source in sources if source.caption), None),
-        taken_at=next((source.taken_at for source in sources if source.taken_at), None),
+        date=next((source.date for source in sources if source.date), None),
+        fields=_first_of_each(sources),
         camera=next((source.camera for source in sources if source.camera), None),
         warnings=tuple(problems),
     )
@@ -62,6 +70,15 @@ def keyword_paths(root: bytes, found: FoundFile) -> list[tuple[str, ...]]:
         embedded = embedded_metadata(photo.image, photo.exif)
     sources = [*_read_sidecars(root, found)[0].values(), embedded, *_read_companions(root, found)]
     return [path for source in sources for path in source.paths]
+
+
+def _first_of_each(sources: list[Metadata]) -> tuple[Field, ...]:
+    """Each field from the first source that has it."""
+    fields: list[Field] = []
+    for source in sources:
+        settled = {field.name for field in fields}
+        fields += [field for field in source.fields if field.name not in settled]
+    return tuple(fields)
 
 
 def _read_companions(root: bytes, found: FoundFile) -> list[Metadata]:

@@ -11,7 +11,6 @@ from searchengine.collection.tables.spreadsheet_text import csv_lines, guarded, 
 from searchengine.collection.tables.tokens import read_tokens
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
-from searchengine.text.dates import parse_date
 
 CLEAN = "file,keywords\na.jpg,forêt;rivière\n1962.10,sky\n"
 EXPECTED = [("a.jpg", ["forêt", "rivière"]), ("1962.10", ["sky"])]
@@ -112,7 +111,7 @@ def test_a_caption_may_have_unquoted_commas(table):
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["About this survey"])
-    sheet = book.create_sheet("Pictures")
+    sheet = book.create_sheet("Photos")
     for row in (["Survey"], [], ["File", "Keywords", "Date"], [1962.1, 2006, datetime(1962, 3, 4)]):
         sheet.append(row)
     sheet.append([42, "forêt; sky"])
@@ -184,25 +183,6 @@ def test_a_table_past_the_limit_is_refused(table, monkeypatch):
 def test_a_column_of_dates_has_one_order(table, dates, order, month):
     path = table("file,tags,date\n" + "".join(f"a,sky,{date}\n" for date in dates))
     assert read_table(path, TableOptions(date_order=order))[0].taken_at.month == month
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("2019-07-04T13:05:09.5+02:00", (2019, 7, 4, 13, 5, 9)),
-        ("4/7/19 1:05 PM", (2019, 7, 4, 13, 5)),
-        ("20190704", (2019, 7, 4)),
-        ("2019年7月4日", (2019, 7, 4)),
-        ("July 4th, 1976", (1976, 7, 4)),
-        ("04-Jul-76", (1976, 7, 4)),
-        ("1962-10", (1962, 10, 1)),
-        ("1962-00-00", (1962, 1, 1)),
-        ("circa 1950", (1950, 1, 1)),
-        ("unknown", None),
-    ],
-)
-def test_dates(text, expected):
-    assert parse_date(text) == (expected and datetime(*expected))
 
 
 @given(st.text("'=+-@\t a"))

@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from searchengine.text.encoding import decode_text
 
-KEYWORDS, DATE_CREATED, CAPTION = 25, 55, 120
+KEYWORDS, DATE_CREATED, TIME_CREATED, CAPTION = 25, 55, 60, 120
+TITLE, CREATOR, HEADLINE, CREDIT, RIGHTS = 5, 80, 105, 110, 116
 PLACES = (92, 90, 95, 101)  # sublocation, city, state, country
 _CHARACTER_SET, _UTF_8 = (1, 90), b"\x1b%G"
 

@@ -5,21 +5,22 @@ that a program which knows nothing of XMP has since changed the IPTC block.
 """
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from PIL import Image
 from PIL.ExifTags import IFD, Base
 
 from searchengine.collection.images.opening import valid_orientation
-from searchengine.collection.metadata import iptc as fields
+from searchengine.collection.metadata import iptc as iim
 from searchengine.collection.metadata.iptc import Iptc
 from searchengine.collection.metadata.xmp import Xmp
 from searchengine.text.boilerplate import is_boilerplate
-from searchengine.text.dates import parse_date
+from searchengine.text.dates import DateSpan, parse_span
 from searchengine.text.encoding import decode_text
+from searchengine.text.fields import Field
 from searchengine.text.words import (
     IPTC_KEYWORD_BYTES,
     Keyword,
@@ -39,7 +40,8 @@ class Metadata:
     paths: tuple[tuple[str, ...], ...] = ()  # the keywords, each from the root of its hierarchy
     names: tuple[Keyword, ...] = ()  # from the fields for people and places
     caption: str | None = None
-    taken_at: datetime | None = None
+    date: DateSpan | None = None
+    fields: tuple[Field, ...] = ()
     camera: str | None = None
     orientation: int | None = None  # XMP's; a photo's own comes with opening it
 
@@ -70,7 +72,7 @@ def embedded_metadata(image: Image.Image | None, exif: Image.Exif) -> Metadata:
 def _reconcile(
     xmp: Xmp, iptc: Iptc, tags: dict[int, Any], png_description: str | None = None
 ) -> Metadata:
-    captions = [xmp.first("dc:description"), *iptc.values(fields.CAPTION)]
+    captions = [xmp.first("dc:description"), *iptc.values(iim.CAPTION)]
     if iptc.is_newer_than_xmp:
         captions.reverse()
     captions += [_exif_text(tags.get(Base.ImageDescription)), _windows_text(tags, Base.XPComment)]
@@ -78,26 +80,41 @@ def _reconcile(
     dates = [
         _exif_text(tags.get(Base.DateTimeOriginal)),
         xmp.first("exif:DateTimeOriginal", "photoshop:DateCreated"),
-        *iptc.values(fields.DATE_CREATED),
+        *iptc.values(iim.DATE_CREATED),
         _exif_text(tags.get(Base.DateTimeDigitized)),
         xmp.first("xmp:CreateDate"),
     ]
     names = xmp.names()
     if not any(name.kind == "place" for name in names):
-        places = iptc.values(*fields.PLACES)
+        places = iptc.values(*iim.PLACES)
         names += tuple(word for place in places for word in path_keywords([place], "place"))
     return Metadata(
         paths=_keyword_paths(xmp, iptc, tags),
         names=names,
         caption=next((caption for caption in tidied if not is_boilerplate(caption)), None),
-        taken_at=next(filter(None, (parse_date(date) for date in dates if date)), None),
+        date=next(filter(None, (parse_span(date) for date in dates if date)), None),
+        fields=tuple(_fields(xmp, iptc)),
         camera=_camera(xmp, tags),
         orientation=valid_orientation(xmp.first("tiff:Orientation")),
     )
 
 
+def _fields(xmp: Xmp, iptc: Iptc) -> Iterator[Field]:
+    for name, property_name, datasets in (
+        ("title", "dc:title", [iim.TITLE]),
+        ("headline", "photoshop:Headline", [iim.HEADLINE]),
+        ("creator", "dc:creator", [iim.CREATOR]),
+        ("credit", "photoshop:Credit", [iim.CREDIT]),
+        ("rights", "dc:rights", [iim.RIGHTS]),
+        ("rating", "xmp:Rating", []),
+        ("identifier", "dc:identifier", []),
+    ):
+        for value in xmp.values(property_name) or iptc.values(*datasets):
+            yield Field(name, tidy(value), "identifier" if name == "identifier" else None)
+
+
 def _keyword_paths(xmp: Xmp, iptc: Iptc, tags: dict[int, Any]) -> tuple[tuple[str, ...], ...]:
-    flat, older = xmp.values("dc:subject"), iptc.values(fields.KEYWORDS)
+    flat, older = xmp.values("dc:subject"), iptc.values(iim.KEYWORDS)
     if older and (iptc.is_newer_than_xmp or not xmp.has("dc:subject")):
         whole = {w.encode()[:IPTC_KEYWORD_BYTES].decode(errors="ignore"): w for w in flat}
         flat = [whole.get(word, word) for word in older]

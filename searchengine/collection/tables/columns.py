@@ -23,6 +23,7 @@ CAPTION_NAMES = """caption captions description imagedescription captionabstract
     bildunterschrift légende descripción title""".split()
 DATE_NAMES = """datetimeoriginal datetaken takenat taken capturedate capturetime datecreated date
     createdate datum fecha year""".split()
+IDENTIFIER_NAMES = ["identifier", "accessionnumber", "objectnumber", "objectid", "id"]
 
 _NOTHING = {"", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "[]"}
 _PYTHON_LIST = re.compile(r"""\[\s*(['"]).*['"]\s*\]""", re.DOTALL)

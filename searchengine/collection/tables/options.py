@@ -20,3 +20,6 @@ class TableOptions:
     keyword_separator: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    identifier_column: str | None = None
+    private_columns: Sequence[str] = ()
+    skip_columns: Sequence[str] = ()

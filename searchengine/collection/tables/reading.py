@@ -20,7 +20,8 @@ from searchengine.collection.tables.spreadsheet_text import unguarded
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 from searchengine.text.boilerplate import is_boilerplate
-from searchengine.text.dates import cell_date, column_order
+from searchengine.text.dates import DateSpan, cell_span, column_order
+from searchengine.text.fields import Field, Role, field_name
 from searchengine.text.words import Keyword, Kind, merged, tidy
 
 _BELOW_ONE = re.compile(r"0?[.,]\d+|0|\d\d?(?:[.,]\d+)? ?%")  # as spreadsheets write it
@@ -31,7 +32,12 @@ class Row(NamedTuple):
     file: str  # as the table spells it
     keywords: tuple[Keyword, ...] = ()
     caption: str | None = None
-    taken_at: datetime | None = None
+    date: DateSpan | None = None
+    fields: tuple[Field, ...] = ()
+
+    @property
+    def taken_at(self) -> datetime | None:
+        return self.date.taken_at if self.date else None
 
 
 def read_table(
@@ -88,8 +94,13 @@ class _Layout:
     def __init__(self, header: Sequence[str], options: TableOptions) -> None:
         self._header = header
         self._lacks_named = False
+        self.private = {at for name in options.private_columns for at in self._named(name)}
+        self.skipped = {at for name in options.skip_columns for at in self._named(name)}
         self.file = self._one(options.file_column, columns.FILE_NAMES)
         self.folder = find_column(header, columns.FOLDER_NAMES)
+        hidden = self.private | self.skipped
+        self._header = header = ["" if at in hidden else name for at, name in enumerate(header)]
+        self.identifier = self._one(options.identifier_column, columns.IDENTIFIER_NAMES)
         self.caption = self._one(options.caption_column, columns.CAPTION_NAMES)
         self.date = self._one(options.date_column, columns.DATE_NAMES)
         roles: list[tuple[Kind | None, Sequence[str], list[str]]] = [
@@ -134,7 +145,7 @@ class _Table:
         self.predictions = self._drop_predictions()
         cells = self._column(layout.date)
         order = options.date_order or column_order(cells)
-        self.dates = {cell: cell_date(cell, order) for cell in dict.fromkeys(cells)}
+        self.dates = {cell: cell_span(cell, order) for cell in dict.fromkeys(cells)}
         self.splitters = {
             at: KeywordColumn.of(
                 self.sheet.header[at], self._column(at), kind, options.keyword_separator
@@ -145,7 +156,14 @@ class _Table:
     def rows(self) -> list[Row]:
         dates = self._column(self.layout.date)
         return [
-            Row(line, file, self._keywords(cells), _caption(caption), self.dates[date])
+            Row(
+                line,
+                file,
+                self._keywords(cells),
+                _caption(caption),
+                self.dates[date],
+                self._fields(cells),
+            )
             for (line, cells), file, caption, date in zip(
                 self.records, self._files(), self._column(self.layout.caption), dates, strict=True
             )
@@ -192,6 +210,17 @@ class _Table:
             f"{folder}/{name}" if folder and name and not {"/", "\\"} & set(name) else name
             for folder, name in names
         ]
+
+    def _fields(self, cells: list[str]) -> tuple[Field, ...]:
+        layout = self.layout
+        roles: dict[int | None, Role] = dict.fromkeys(layout.keywords, "keywords")
+        roles |= {layout.file: "file", layout.folder: "file", layout.caption: "caption"}
+        roles |= {layout.date: "date", layout.identifier: "identifier"}
+        return tuple(
+            Field(name, tidy(cell), roles.get(at), at in layout.private or roles.get(at) == "file")
+            for at, (heading, cell) in enumerate(zip(self.sheet.header, cells, strict=True))
+            if (name := field_name(heading)) and cell and at not in layout.skipped
+        )
 
     def _keywords(self, cells: list[str]) -> tuple[Keyword, ...]:
         return merged(

@@ -13,6 +13,7 @@ from searchengine.collection.tables.matching import Matching, match_rows
 from searchengine.collection.tables.reading import Row, read_table
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
+from searchengine.store.records import add_records
 from searchengine.store.vocabulary import add_statements
 from searchengine.store.work import Work
 
@@ -139,8 +140,7 @@ def _store_table(
         clear_table(work, table_id)
         work.append("table_matches", {(table_id, row.file, n) for n, row in found})
         add_statements(work, "table", ((n, row.keywords) for n, row in found), table_id)
-        notes = ((n, table_id, row.caption, row.taken_at) for n, row in found)
-        work.append("notes", (note for note in notes if note[2] or note[3]))
+        add_records(work, found, table_id)
     return TableReading(
         display(path),
         rows=len(matching.matched) + len(lost),

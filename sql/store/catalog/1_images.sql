@@ -8,24 +8,59 @@ SELECT
     strip_accents(lower(nfc_normalize(replace(directory, '\', '/')))) || '/' AS name
 FROM (SELECT DISTINCT parse_dirpath(path) AS directory FROM files);
 
--- `row` is the image's place in the arrays of a search.
-CREATE TABLE catalog.images AS
-WITH noted AS (
+-- A table's fields come before the file's. A field that is private anywhere is private everywhere.
+CREATE TABLE catalog.fields AS
+WITH cells AS (
     SELECT
         image_id,
-        string_agg(DISTINCT caption, chr(10) ORDER BY caption) AS caption,
-        min(taken_at) AS taken_at
+        unnest(fields, recursive := true),
+        generate_subscripts(fields, 1) + 100000 * coalesce(table_id, 10000) AS position
     FROM notes
+)
+SELECT
+    image_id,
+    name AS field,
+    value,
+    name IN (SELECT DISTINCT name FROM cells WHERE private) AS private,
+    arg_min_null(role, position) AS role,
+    min(position) AS position
+FROM cells
+GROUP BY image_id, name, value
+ORDER BY image_id, position;
+
+-- `row` is the image's place in the arrays of a search.
+CREATE TABLE catalog.images AS
+WITH captions AS (
+    SELECT image_id, string_agg(DISTINCT caption, chr(10) ORDER BY caption) AS caption
+    FROM notes
+    WHERE caption IS NOT NULL
     GROUP BY image_id
+), identifiers AS (
+    SELECT image_id, arg_min(value, (position, value)) AS identifier
+    FROM catalog.fields
+    WHERE role = 'identifier' AND NOT private
+    GROUP BY image_id
+), written AS (
+    -- A table comes before the file, whose date may be that of the scan.
+    SELECT DISTINCT ON (image_id) image_id, taken_at, date_text, date_from, date_to
+    FROM notes
+    WHERE date_text IS NOT NULL
+    ORDER BY image_id, table_id IS NULL, date_from IS NULL, table_id, date_from, date_text
 )
 SELECT
     image_id, path, width, height,
-    coalesce(noted.taken_at, files.taken_at) AS taken_at,
+    if(written.image_id IS NULL, files.taken_at, written.taken_at) AS taken_at,
     camera, caption, picture_id, picture_key, orientation, location, directory_id,
-    (row_number() OVER (ORDER BY image_id) - 1)::INTEGER AS row
+    (row_number() OVER (ORDER BY image_id) - 1)::INTEGER AS row,
+    identifier,
+    coalesce(written.date_text, files.taken_at::DATE::VARCHAR) AS date_text,
+    if(written.image_id IS NULL, files.taken_at::DATE, written.date_from) AS date_from,
+    if(written.image_id IS NULL, files.taken_at::DATE, written.date_to) AS date_to
 FROM files
 JOIN catalog.directories ON directory = parse_dirpath(files.path)
-LEFT JOIN noted USING (image_id)
+LEFT JOIN captions USING (image_id)
+LEFT JOIN identifiers USING (image_id)
+LEFT JOIN written USING (image_id)
 LEFT JOIN (
     FROM pictures WHERE analysis = getvariable('analysis')
 ) USING (picture_key, orientation)

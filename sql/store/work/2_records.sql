@@ -12,5 +12,15 @@ CREATE TABLE keyword_tables (
 -- What each name in a table matched, so that its keywords follow a photo that moves.
 CREATE TABLE table_matches (table_id INTEGER, name VARCHAR, image_id BIGINT);
 
--- Captions and dates, from the file (`table_id` is NULL) or from a table.
-CREATE TABLE notes (image_id BIGINT NOT NULL, table_id INTEGER, caption VARCHAR, taken_at TIMESTAMP);
+-- A photo's record, from its file (`table_id` is NULL) or from a row of a table.
+CREATE TABLE notes (
+    image_id BIGINT NOT NULL,
+    table_id INTEGER,
+    caption VARCHAR,
+    taken_at TIMESTAMP,
+    date_text VARCHAR,
+    date_from DATE,
+    date_to DATE,
+    fields STRUCT(name VARCHAR, value VARCHAR, role VARCHAR, private BOOLEAN)[],
+    rows_key UBIGINT  -- a hash of the rows that it came from
+);
