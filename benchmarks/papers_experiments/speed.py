@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from searchengine.collection.tables.tokens import read_tokens
 from searchengine.lexicon.em import Bitext, fit_table
 from searchengine.vision.analyser import Analyser
-from searchengine.vision.normalized_cuts import SUPERPIXELS
+from searchengine.vision.classic.normalized_cuts import SUPERPIXELS
 from searchengine.vision.settings import THESIS
 
 from .bench import Bench, print_table

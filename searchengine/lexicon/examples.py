@@ -23,6 +23,10 @@ class Pictures:
     """(regions,)"""
     region_vectors: Array
     """(regions, dimensions), as stored. Ready-made blobs are one column of their numbers."""
+    text_vectors: Array | None = None
+    """(photos, dimensions) in the text model's space, as `vision.packing` stores them."""
+    region_text_vectors: Array | None = None
+    """(regions, dimensions), likewise. Both are None without the text model."""
 
     def __len__(self) -> int:
         return len(self.picture_ids)
@@ -44,7 +48,13 @@ class Pictures:
             region_starts=np.concatenate([[0], np.cumsum(counts)]),
             region_areas=self.region_areas[regions],
             region_vectors=self.region_vectors[regions],
+            text_vectors=_rows(self.text_vectors, rows),
+            region_text_vectors=_rows(self.region_text_vectors, regions),
         )
+
+
+def _rows(vectors: Array | None, rows: Array) -> Array | None:
+    return None if vectors is None else vectors[rows]
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,8 @@ from searchengine.store.snapshot import Snapshot
 from searchengine.threads import usable_cores
 from searchengine.vision.analyser import Analyser, decode_for, prepare
 from searchengine.vision.analysis import Analysis
+from searchengine.vision.encoders import siglip
 from searchengine.vision.settings import EncoderConfig
-from searchengine.vision.siglip import prepare_siglip
 
 _MASK_MARK = {"Software": "searchengine region mask"}
 _FILES_IN_HAND = 16
@@ -70,7 +70,7 @@ def annotate_files(
         raise SearchEngineError("The index has no model yet; `searchengine index` trains one.")
     prepare(*_encoder_config(snapshot), progress)
     if snapshot.manifest.text_model:
-        prepare_siglip(_encoder_config(snapshot).model_folder, progress)
+        siglip.prepare(_encoder_config(snapshot).model_folder, progress)
     if masks:
         _prepare_masks(masks, paths)
     return _annotate_each(snapshot, paths, masks)

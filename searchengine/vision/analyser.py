@@ -12,25 +12,22 @@ from searchengine.collection.images.decoding import decode
 from searchengine.progress import Progress
 from searchengine.vision.analysis import MAX_REGIONS, Analysis
 from searchengine.vision.colours import colour_histogram
-from searchengine.vision.dinov2 import Encoder, Tokens, prepare_encoder
+from searchengine.vision.encoders import Encoder, Tokens, dinov2
 from searchengine.vision.grouping import VOTER_ZOOM, group_patches, share_votes, tally
 from searchengine.vision.outlines import regions_from_labels
 from searchengine.vision.settings import PATCH_SIDE, VisionSettings
-from searchengine.vision.siglip import PictureEncoder, prepare_siglip
 
 OUTLINE_ZOOM = 3
 """Cells along a patch's side when outlines are traced; masks get a cell for each pixel."""
 
-MEAN_PATCH_WEIGHT, COLOUR_WEIGHT, SIGLIP_WEIGHT = 0.8, 0.6, 1.7
+MEAN_PATCH_WEIGHT, COLOUR_WEIGHT = 0.8, 0.6
 """The lengths of the other parts of a photo's vector, beside the class token's 1."""
 
 
 def prepare(settings: VisionSettings, model_folder: Path | None, progress: Progress) -> None:
     """Downloads and builds what `Analyser` needs. Call it once before starting workers."""
     if settings.encoder:
-        prepare_encoder(settings.encoder, model_folder, progress)
-    if settings.siglip:
-        prepare_siglip(model_folder, progress)
+        dinov2.prepare(settings, model_folder, progress)
 
 
 class Analyser:
@@ -38,12 +35,9 @@ class Analyser:
 
     def __init__(self, settings: VisionSettings, model_folder: Path | None = None) -> None:
         self._settings = settings
-        self._encoder = (
-            Encoder(*prepare_encoder(settings.encoder, model_folder, Progress()))
-            if settings.encoder
-            else None
+        self._encoder: Encoder | None = (
+            dinov2.Dinov2(settings, model_folder) if settings.encoder else None
         )
-        self._siglip = PictureEncoder(model_folder) if settings.siglip else None
 
     def analyse(self, image: Image.Image) -> Analysis:
         return self.analyse_all([image])[0]
@@ -52,7 +46,7 @@ class Analyser:
         """The same as one by one, but a GPU takes them as a batch."""
         if self._encoder is None:
             return [_by_normalized_cuts(image, self._settings)[0] for image in images]
-        encoded = self._encoder.encode(images, self._settings.patches)
+        encoded = self._encoder.encode(images)
         return [self._by_patches(*pair)[0] for pair in zip(images, encoded, strict=True)]
 
     def analyse_with_mask(
@@ -62,7 +56,7 @@ class Analyser:
         if self._encoder is None:
             analysis, labels = _by_normalized_cuts(image, self._settings)
         else:
-            (tokens,) = self._encoder.encode([image], self._settings.patches)
+            (tokens,) = self._encoder.encode([image])
             analysis, votes = self._by_patches(image, tokens)
             labels = tally(votes, image, PATCH_SIDE).argmax(axis=0) + 1
         mask = Image.fromarray(labels.astype(np.uint8)).resize(size, Image.Resampling.NEAREST)
@@ -70,10 +64,11 @@ class Analyser:
 
     def _by_patches(self, image: Image.Image, tokens: Tokens) -> tuple[Analysis, Array]:
         """Also gives the votes for each region."""
+        assert self._encoder is not None
         patches = unit(tokens.patches)
         rows, columns = (OUTLINE_ZOOM * VOTER_ZOOM * side for side in patches.shape[:2])
         small = image.resize((columns, rows), Image.Resampling.BOX)
-        groups = unit(group_patches(patches, small, self._settings.regions))
+        groups = self._encoder.pool(tokens, group_patches(patches, small, self._settings.regions))
         votes = share_votes(patches @ groups.T, small)
         shares = tally(votes, small, OUTLINE_ZOOM)
         winners = shares.argmax(axis=0)
@@ -83,10 +78,9 @@ class Analyser:
         order = np.argsort(-np.bincount(cells.ravel()), kind="stable")
         regions, kept = regions_from_labels(np.argsort(order)[cells] + 1), kept[order]
         parts = [
-            unit(tokens.whole),
+            unit(tokens.photo),
             MEAN_PATCH_WEIGHT * unit(patches.sum(axis=(0, 1))),
             COLOUR_WEIGHT * unit(colour_histogram(small)),
-            *([SIGLIP_WEIGHT * self._siglip.encode(image)] if self._siglip else []),
         ]
         analysis = Analysis(regions, _compact(groups[kept]), _compact(np.concatenate(parts)))
         return analysis, votes[..., kept]
@@ -94,8 +88,8 @@ class Analyser:
 
 def _by_normalized_cuts(image: Image.Image, settings: VisionSettings) -> tuple[Analysis, Array]:
     """Also gives each pixel's region number."""
-    from searchengine.vision.normalized_cuts import segment
-    from searchengine.vision.thesis_features import region_features
+    from searchengine.vision.classic.normalized_cuts import segment
+    from searchengine.vision.classic.thesis_features import region_features
 
     segments = segment(image)
     kept = _largest(segments, settings)

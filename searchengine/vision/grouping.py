@@ -1,7 +1,7 @@
 """Groups patches into regions, and draws the regions' borders along the photo's own edges.
 
 A patch that touches an object looks like that object to the encoder, so groups of patches have a
-halo. Cells smaller than a patch therefore borrow their likeness to each group from the cells
+halo. Cells smaller than a patch therefore borrow their similarity to each group from the cells
 nearby that have the same colour: the sky beside a bird sides with the rest of the sky.
 """
 
@@ -29,7 +29,7 @@ GROUPING_COLOUR = 0.04
 
 
 def group_patches(patches: Array, image: Image.Image, count: int) -> Array:
-    """(groups, width): Ward clustering of (rows, columns, width) unit vectors, as group sums."""
+    """(groups, patches): the members of each group, by Ward clustering of unit vectors."""
     rows, columns, width = patches.shape
     vectors = patches.reshape(-1, width)
     colours = cell_colours(image, rows, columns).reshape(-1, 3) / COLOUR_REACH
@@ -37,14 +37,14 @@ def group_patches(patches: Array, image: Image.Image, count: int) -> Array:
     pairs = ~np.tri(len(points), dtype=bool)
     distances = np.sqrt(np.maximum(-2 * np.matmul(*_factors(points, points))[pairs], 0))
     groups = fcluster(ward(distances), count, "maxclust")
-    sums: Array = (groups == np.arange(1, groups.max() + 1)[:, None]).astype(np.float32) @ vectors
-    return sums
+    members: Array = groups == np.arange(1, groups.max() + 1)[:, None]
+    return members.astype(np.float32)
 
 
-def share_votes(likeness: Array, image: Image.Image) -> Array:
-    """(voter rows, voter columns, groups), from each patch's likeness to each group."""
-    votes = likeness.repeat(VOTER_ZOOM, axis=0).repeat(VOTER_ZOOM, axis=1)
-    voters = _cells(image, likeness.shape, VOTER_ZOOM, REACH)
+def share_votes(similarity: Array, image: Image.Image) -> Array:
+    """(voter rows, voter columns, groups), from each patch's similarity to each group."""
+    votes = similarity.repeat(VOTER_ZOOM, axis=0).repeat(VOTER_ZOOM, axis=1)
+    voters = _cells(image, similarity.shape, VOTER_ZOOM, REACH)
     affinity = _affinity(*_factors(voters, voters))
     totals = affinity @ np.ones((len(voters), 1), np.float32)
     shared = votes.reshape(len(voters), -1)

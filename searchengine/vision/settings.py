@@ -1,7 +1,7 @@
 """How pictures are turned into regions and vectors."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isqrt
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,9 +10,13 @@ PATCH_SIDE = 14
 REVISION = 1
 """Raise it when the same settings would give other graphs, regions or vectors."""
 
+Precision = Literal["int8", "float32"]
+
 
 @dataclass(frozen=True)
 class VisionSettings:
+    """Stored settings that lack a field get its default, so a default never changes."""
+
     encoder: Literal["dinov2-small", "dinov2-base"] | None = "dinov2-small"
     """None is the papers' way: normalized cuts and the thesis's 30 features."""
     patches: int = 176
@@ -22,7 +26,9 @@ class VisionSettings:
     smallest_area: float = 0.003
     """Regions under this share of the photo are dropped."""
     siglip: bool = False
-    """The photo's vector takes in SigLIP's too, which knows more of what things are called."""
+    """Marks the first release's `accurate` analyses, which this release cannot add to."""
+    precision: Precision | None = field(default=None, repr=False, compare=False)
+    """None is the best for this machine."""
 
     @property
     def version(self) -> str:
@@ -36,8 +42,8 @@ class VisionSettings:
         return PATCH_SIDE * (isqrt(self.patches) + 1) if self.encoder else 128
 
 
-DEFAULT = VisionSettings()
-ACCURATE = VisionSettings(encoder="dinov2-base", patches=260, regions=12, siglip=True)
+DEFAULT = VisionSettings(regions=16)
+ACCURATE = VisionSettings(encoder="dinov2-base", patches=260, regions=20)
 THESIS = VisionSettings(encoder=None, regions=8, smallest_area=0.0)
 ECCV2002 = VisionSettings(encoder=None, regions=10, smallest_area=0.02)
 

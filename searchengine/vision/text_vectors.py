@@ -1,4 +1,4 @@
-"""Vectors for words and descriptions."""
+"""Vectors in the text model's space: for photos and regions, and for words and descriptions."""
 
 import hashlib
 import re
@@ -6,40 +6,59 @@ import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from searchengine.arrays import Array, unit
-from searchengine.collection.tables.word_lists import everyday_words
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
-from searchengine.vision import siglip
+from searchengine.vision.encoders import Encoder, siglip
+from searchengine.vision.outlines import outline_mask
+from searchengine.vision.packing import WIDTH, pack_photos, pack_regions
 
-_WITHOUT_ARTICLE = re.compile(
-    r"(an?|the|some|my|one|two|three|four|five|\d+) .*|(\S+ ){3,}.*|.*([^isu]s|\w{3}ing)", re.I
-)
-_USUAL_WORDS = 60
+_CELLS_A_PATCH = 4
+"""Along its side, when an outline is drawn to see how much of each patch it covers."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _WORDS_A_PIECE = 40
 """About the 64 tokens that the model reads."""
 
 
-def prompt(text: str) -> str:
-    """As a caption would say it: Corel-5k's mAP is 0.50 so, and 0.48 from the bare word.
+class TextVectors(NamedTuple):
+    """Of one picture, in the forms of `packing`."""
 
-    Without an article, "daisy" and "honey" are read as names, and find dogs.
-    """
-    article = "" if _WITHOUT_ARTICLE.fullmatch(text) else "an " if text[:1] in "aeiou" else "a "
-    return f"a photo of {article}{text}"
+    photo: Array
+    regions: Array
+
+
+def encode_picture(
+    image: Image.Image, outlines: Sequence[str], model_folder: Path | None
+) -> TextVectors:
+    """Takes an upright RGB picture of `siglip.SIDE` pixels or more, and its regions' outlines."""
+    encoder = _image_encoder(model_folder)
+    (tokens,) = encoder.encode([image])
+    rows, columns, _ = tokens.patches.shape
+    size = columns * _CELLS_A_PATCH, rows * _CELLS_A_PATCH
+    masks = np.stack([outline_mask(outline, size) for outline in outlines])
+    coverage = masks.reshape(-1, rows, _CELLS_A_PATCH, columns, _CELLS_A_PATCH).mean(axis=(2, 4))
+    # Squared, so that a patch which mostly shows a neighbour counts for little.
+    regions = encoder.pool(tokens, coverage.reshape(len(outlines), -1) ** 2 + 1e-12)
+    return TextVectors(pack_photos(tokens.photo), pack_regions(regions))
+
+
+def prompt(text: str) -> str:
+    """As a caption would say it. Alone, "daisy" and "honey" are read as names, and find dogs."""
+    return f"this is a photo of {text.lower().rstrip('.')}."
 
 
 def word_vectors(
     words: Sequence[str], model_folder: Path | None, threads: int, progress: Progress
 ) -> Array:
-    """(words, dimensions). Each takes 30 ms, so they are kept beside the model, by digest."""
-    siglip.prepare_siglip(model_folder, progress)
+    """(words, dimensions). Each takes 60 ms, so they are kept beside the model, by digest."""
+    siglip.prepare(model_folder, progress)
     texts = [prompt(word) for word in words]
     digests = {text: hashlib.sha256(text.encode()).digest() for text in texts}
     with closing(sqlite3.connect(siglip.built("words-{}.sqlite"), timeout=60)) as kept:
@@ -49,7 +68,7 @@ def word_vectors(
             progress.start("Reading words", len(new))
             pool = ThreadPoolExecutor(threads)
             try:
-                for text, vector in zip(new, pool.map(_encoder().encode, new), strict=True):
+                for text, vector in zip(new, pool.map(_text_encoder().encode, new), strict=True):
                     vectors[digests[text]] = vector.tobytes()
                     progress.advance()
             finally:
@@ -58,14 +77,7 @@ def word_vectors(
                 rows = ((digests[text], vectors[digests[text]]) for text in new)
                 kept.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
     joined = b"".join(vectors[digests[text]] for text in texts)
-    return np.frombuffer(joined, np.float32).reshape(len(texts), siglip.WIDTH)
-
-
-def usual_vector(model_folder: Path | None, threads: int, progress: Progress) -> Array:
-    """The mean of assorted words. Some photos are close to all text; this tells how close."""
-    words = everyday_words()
-    assorted = words[:: len(words) // _USUAL_WORDS]
-    return np.asarray(word_vectors(assorted, model_folder, threads, progress).mean(axis=0))
+    return np.frombuffer(joined, np.float32).reshape(len(texts), WIDTH)
 
 
 @lru_cache(256)
@@ -82,9 +94,14 @@ def description_vector(text: str) -> Array:
             if len(pieces[-1]) + len(words) > _WORDS_A_PIECE:
                 pieces.append([])
             pieces[-1] += words
-    return unit(np.sum([_encoder().encode(prompt(" ".join(p))) for p in pieces], axis=0))
+    return unit(np.sum([_text_encoder().encode(prompt(" ".join(p))) for p in pieces], axis=0))
 
 
-@lru_cache(1)
-def _encoder() -> siglip.TextEncoder:
+@cache
+def _image_encoder(model_folder: Path | None) -> Encoder:
+    return siglip.Siglip(model_folder)
+
+
+@cache
+def _text_encoder() -> siglip.TextEncoder:
     return siglip.TextEncoder()

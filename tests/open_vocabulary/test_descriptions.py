@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image
+from searchengine.vision.siglip import PictureEncoder, TextEncoder
 from skimage import data
 
 from searchengine.lexicon import relevance
-from searchengine.vision.siglip import PictureEncoder, TextEncoder
 from searchengine.web import create_app
 
 MOTORBIKE = "a red motorbike parked outside"

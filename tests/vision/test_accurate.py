@@ -2,10 +2,10 @@
 
 import pytest
 from PIL import Image
+from searchengine.vision.dinov2 import CHECKPOINTS
 from skimage import data
 
 from searchengine import Index
-from searchengine.vision.dinov2 import CHECKPOINTS
 
 pytestmark = pytest.mark.skipif(
     not CHECKPOINTS["dinov2-base"].cached("positions.npy").exists(),

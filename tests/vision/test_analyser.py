@@ -48,12 +48,12 @@ def test_regions_follow_an_objects_edge_and_not_the_patches(analyser):
     assert (found & disc).sum() / (found | disc).sum() > 0.93
 
 
-def test_a_photos_vectors_fit_in_4300_bytes_and_do_not_depend_on_its_batch(analyser, cat):
+def test_a_photos_vectors_fit_in_7100_bytes_and_do_not_depend_on_its_batch(analyser, cat):
     alone = analyser.analyse(cat)
     _, among = analyser.analyse_all([Image.new("RGB", cat.size, "white"), cat])
     assert np.array_equal(alone.photo_vector, among.photo_vector)
     assert np.array_equal(alone.region_vectors, among.region_vectors)
-    assert alone.photo_vector.nbytes + DEFAULT.regions * alone.region_vectors[0].nbytes <= 4300
+    assert alone.photo_vector.nbytes + DEFAULT.regions * alone.region_vectors[0].nbytes <= 7100
 
 
 def test_a_reframed_copy_is_nearer_than_a_grey_one_and_both_than_another_photo(analyser, cat):

@@ -6,8 +6,8 @@ from PIL import Image
 from scipy.linalg import block_diag
 
 from searchengine.graph_cuts import normalized_cuts
-from searchengine.vision.normalized_cuts import segment
-from searchengine.vision.thesis_features import region_features
+from searchengine.vision.classic.normalized_cuts import segment
+from searchengine.vision.classic.thesis_features import region_features
 
 
 def grouped(parts):

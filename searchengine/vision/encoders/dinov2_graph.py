@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from searchengine.arrays import Array
-from searchengine.vision.lean_transformer import LeanGraph
-from searchengine.vision.transformer import Affine, Graph, Layer
+from searchengine.vision.encoders.lean_transformer import LeanGraph
+from searchengine.vision.encoders.transformer import Affine, Graph, Layer
 
 HEAD_WIDTH = 64
 SMALL_WIDTH = 384

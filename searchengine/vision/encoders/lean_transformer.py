@@ -6,7 +6,7 @@ does less there. A wider model would gain little, and needs the guard against hu
 
 from onnx import helper
 
-from searchengine.vision.transformer import RUNTIME_DOMAIN, Affine, Graph
+from searchengine.vision.encoders.transformer import RUNTIME_DOMAIN, Affine, Graph
 
 
 class LeanGraph(Graph):

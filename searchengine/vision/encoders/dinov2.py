@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import isqrt, sqrt
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from searchengine.arrays import Array
+from searchengine.arrays import Array, unit
 from searchengine.progress import Progress
-from searchengine.vision.checkpoints import CPU, Checkpoint, best_provider, build_once, open_session
-from searchengine.vision.settings import PATCH_SIDE
+from searchengine.vision.checkpoints import Checkpoint, build_once, open_session
+from searchengine.vision.encoders import Tokens
+from searchengine.vision.encoders.precision import best_precision
+from searchengine.vision.settings import PATCH_SIDE, VisionSettings
 
 CHECKPOINTS = {
     "dinov2-small": Checkpoint(
@@ -33,42 +34,41 @@ MIN_ROWS = 4
 """A panorama is squeezed rather than seen as a strip thinner than this."""
 
 
-def prepare_encoder(name: str, model_folder: Path | None, progress: Progress) -> tuple[Path, Path]:
+def prepare(
+    settings: VisionSettings, model_folder: Path | None, progress: Progress
+) -> tuple[Path, Path]:
     """The cached graph and position table, built first if they are missing."""
-    checkpoint, quantized = CHECKPOINTS[name], best_provider() == CPU
-    graph = checkpoint.cached(f"tokens-{'int8' if quantized else 'float32'}.onnx")
+    checkpoint = CHECKPOINTS[str(settings.encoder)]
+    precision = settings.precision or best_precision()
+    graph = checkpoint.cached(f"tokens-{precision}.onnx")
     positions = checkpoint.cached("positions.npy")
     if not (graph.exists() and positions.exists()):
-        from searchengine.vision.dinov2_graph import build_graph
+        from searchengine.vision.encoders.dinov2_graph import build_graph
 
         weights = checkpoint.weights(model_folder, progress)
         table = io.BytesIO()
         np.save(table, weights["embeddings.position_embeddings"][0, 1:])
         build_once(positions, table.getvalue)
-        build_once(graph, lambda: build_graph(weights, quantized))
+        build_once(graph, lambda: build_graph(weights, precision == "int8"))
     return graph, positions
 
 
-class Tokens(NamedTuple):
-    whole: Array
-    """(width,): the class token."""
-    patches: Array
-    """(rows, columns, width)"""
+class Dinov2:
+    """An `Encoder` that sees each picture in its own shape, as about `settings.patches` patches."""
 
-
-class Encoder:
-    def __init__(self, graph: Path, positions: Path) -> None:
+    def __init__(self, settings: VisionSettings, model_folder: Path | None = None) -> None:
+        graph, positions = prepare(settings, model_folder, Progress())
+        self._patches = settings.patches
         self._session = open_session(graph)
         self._table = np.load(positions)
         self._positions = lru_cache(maxsize=16)(self._stretched_positions)
         # int8 shares one scale across a batch, and a result must not depend on its neighbours.
-        self._batched = best_provider() != CPU
+        self._batched = (settings.precision or best_precision()) == "float32"
 
-    def encode(self, images: Sequence[Image.Image], patches: int) -> list[Tokens]:
-        """Sees each picture as about this many patches."""
+    def encode(self, images: Sequence[Image.Image]) -> list[Tokens]:
         batches: dict[tuple[int, int, int], list[int]] = {}
         for n, image in enumerate(images):
-            key = (*patch_grid(image.size, patches), 0 if self._batched else n)
+            key = (*patch_grid(image.size, self._patches), 0 if self._batched else n)
             batches.setdefault(key, []).append(n)
         encoded = {}
         for (rows, columns, _), members in batches.items():
@@ -77,6 +77,9 @@ class Encoder:
             for n, tokens in zip(members, self._session.run(None, inputs)[0], strict=True):
                 encoded[n] = Tokens(tokens[0], tokens[1:].reshape(rows, columns, -1))
         return [encoded[n] for n in range(len(images))]
+
+    def pool(self, tokens: Tokens, weights: Array) -> Array:
+        return unit(weights @ unit(tokens.patches).reshape(weights.shape[1], -1))
 
     def _stretched_positions(self, rows: int, columns: int) -> Array:
         side = isqrt(len(self._table))

@@ -15,7 +15,7 @@ from scipy.spatial import ConvexHull
 from skimage.color import rgb2lab
 
 from searchengine.arrays import Array
-from searchengine.vision.normalized_cuts import border_lengths, means_by_label, pixels
+from searchengine.vision.classic.normalized_cuts import border_lengths, means_by_label, pixels
 
 FILTER_SIGMA = 1.0
 DIRECTIONS = np.radians(np.arange(0, 360, 30), dtype=np.float32)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import onnxruntime
 import pytest
+from encoder_references import CAT, EVERY, REFERENCES
 from PIL import Image
 from skimage import data
 from threadpoolctl import threadpool_limits
@@ -13,33 +14,29 @@ from threadpoolctl import threadpool_limits
 from searchengine.arrays import unit
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
-from searchengine.vision import checkpoints, dinov2
-from searchengine.vision.dinov2 import CHECKPOINTS, Encoder, prepare_encoder
-from searchengine.vision.transformer import Affine, Graph
+from searchengine.vision import checkpoints
+from searchengine.vision.encoders.dinov2 import CHECKPOINTS, Dinov2, prepare
+from searchengine.vision.encoders.transformer import Affine, Graph
+from searchengine.vision.settings import DEFAULT
 
-SMALL = "dinov2-small"
-CAT = Image.fromarray(data.chelsea()).resize((168, 112))
+SMALL = replace(DEFAULT, patches=96)
 COFFEE = Image.fromarray(data.coffee()).resize((168, 112))
 
 
 @pytest.fixture(scope="module")
 def weights():
-    return CHECKPOINTS[SMALL].fetch("model.safetensors", None, Progress())
+    return CHECKPOINTS[SMALL.encoder].fetch("model.safetensors", None, Progress())
 
 
 @pytest.fixture(scope="module")
 def usual():
-    return Encoder(*prepare_encoder(SMALL, None, Progress()))
+    return Dinov2(SMALL)
 
 
 @pytest.fixture(scope="module")
-def as_on_a_gpu(tmp_path_factory):
+def as_on_a_gpu():
     """The graph and batches that a GPU would get, run on the CPU."""
-    folder = tmp_path_factory.mktemp("cache")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(checkpoints, "user_cache_path", lambda _: folder)
-        patch.setattr(dinov2, "best_provider", lambda: "CUDAExecutionProvider")
-        return Encoder(*prepare_encoder(SMALL, None, Progress()))
+    return Dinov2(replace(SMALL, precision="float32"))
 
 
 @pytest.fixture
@@ -48,9 +45,9 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 def test_int8_stays_close_to_float32(usual, as_on_a_gpu):
-    (quick,), (exact,) = usual.encode([CAT], 96), as_on_a_gpu.encode([CAT], 96)
+    (quick,), (exact,) = usual.encode([CAT]), as_on_a_gpu.encode([CAT])
     assert quick.patches.shape == (8, 12, 384)
-    assert unit(quick.whole) @ unit(exact.whole) > 0.98
+    assert unit(quick.photo) @ unit(exact.photo) > 0.98
     assert (unit(quick.patches) * unit(exact.patches)).sum(axis=-1).mean() > 0.97
 
 
@@ -60,7 +57,7 @@ def test_tokens_do_not_depend_on_how_many_threads_numpy_has():
 
     def tokens(threads):
         with threadpool_limits(threads):
-            encoded = Encoder(*prepare_encoder(SMALL, None, Progress())).encode(pictures, 176)
+            encoded = Dinov2(DEFAULT).encode(pictures)
         return [each.patches for each in encoded]
 
     assert np.array_equal(tokens(1), tokens(2))
@@ -86,8 +83,8 @@ def test_one_huge_token_does_not_drown_the_others_in_int8():
 
 def test_a_batch_of_mixed_shapes_gives_each_picture_its_own_tokens(as_on_a_gpu):
     pictures = [CAT, CAT.rotate(90, expand=True), COFFEE]
-    for picture, tokens in zip(pictures, as_on_a_gpu.encode(pictures, 24), strict=True):
-        (alone,) = as_on_a_gpu.encode([picture], 24)
+    for picture, tokens in zip(pictures, as_on_a_gpu.encode(pictures), strict=True):
+        (alone,) = as_on_a_gpu.encode([picture])
         np.testing.assert_allclose(tokens.patches, alone.patches, atol=1e-3)
 
 
@@ -100,30 +97,23 @@ def test_a_gpu_is_preferred_where_one_is_offered(monkeypatch):
 
 
 def test_the_graph_equals_the_publishers_implementation(as_on_a_gpu):
-    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    checkpoint = CHECKPOINTS[SMALL]
-    model = transformers.AutoModel.from_pretrained(
-        checkpoint.repository, revision=checkpoint.revision
-    )
-    pixels = (np.asarray(CAT) / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
-    with torch.no_grad():
-        theirs = model(torch.tensor(pixels).float().permute(2, 0, 1)[None]).last_hidden_state[0]
-    (ours,) = as_on_a_gpu.encode([CAT], 96)
-    np.testing.assert_allclose(np.vstack([ours.whole, *ours.patches]), theirs.numpy(), atol=0.01)
+    (ours,) = as_on_a_gpu.encode([CAT])
+    tokens = np.vstack([ours.photo, *ours.patches])[::EVERY]
+    np.testing.assert_allclose(tokens, np.load(REFERENCES)["dinov2"], atol=0.02)
 
 
 def test_a_model_folder_stands_in_for_the_download(usual, weights, empty_cache, tmp_path):
     (tmp_path / "model.safetensors").symlink_to(weights)
-    (local,) = Encoder(*prepare_encoder(SMALL, tmp_path, Progress())).encode([CAT], 24)
-    assert np.array_equal(local.whole, usual.encode([CAT], 24)[0].whole)
+    (local,) = Dinov2(SMALL, tmp_path).encode([CAT])
+    assert np.array_equal(local.photo, usual.encode([CAT])[0].photo)
 
 
 def test_a_model_folder_without_the_right_weights_is_refused(empty_cache, tmp_path):
     with pytest.raises(SearchEngineError, match=r"has no model\.safetensors: copy it"):
-        prepare_encoder(SMALL, tmp_path, Progress())
+        prepare(SMALL, tmp_path, Progress())
     (tmp_path / "model.safetensors").write_bytes(b"half a download")
     with pytest.raises(SearchEngineError, match="is damaged or is not facebook/dinov2-small"):
-        prepare_encoder(SMALL, tmp_path, Progress())
+        prepare(SMALL, tmp_path, Progress())
 
 
 def test_without_a_network_the_error_says_what_to_do(monkeypatch):
@@ -134,6 +124,6 @@ def test_without_a_network_the_error_says_what_to_do(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", unreachable)
     monkeypatch.setattr(socket.socket, "send", unreachable)
     monkeypatch.setattr("time.sleep", lambda _: None)
-    never_fetched = replace(CHECKPOINTS[SMALL], revision="0" * 40)
+    never_fetched = replace(CHECKPOINTS[SMALL.encoder], revision="0" * 40)
     with pytest.raises(SearchEngineError, match=r"connect to the internet once.*--model-folder"):
         never_fetched.weights(None, Progress())

@@ -1,11 +1,12 @@
-"""SigLIP's two towers as ONNX graphs. Each gives one vector, in a space that they share."""
+"""SigLIP's two towers and its pooling head, as ONNX graphs."""
 
 from collections.abc import Mapping
 
 import numpy as np
+from scipy.fft import dct
 
 from searchengine.arrays import Array
-from searchengine.vision.transformer import Affine, Graph, Layer
+from searchengine.vision.encoders.transformer import Affine, Graph, Layer
 
 HEADS = 12
 LAYERS = 12
@@ -14,7 +15,10 @@ GELU = "FastGelu"
 
 
 def build_picture_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
-    """Takes each patch's raw pixels, row by row."""
+    """Takes each patch's raw pixels, row by row.
+
+    Gives what the pooling head's one learned query attends to, and each patch's value.
+    """
     graph = Graph(HEADS, quantized)
     kernel, bias = Affine.named(weights, "vision_model.embeddings.patch_embedding")
     # The convolution as a linear map, with the pixels' scaling to -1..1 folded in.
@@ -25,7 +29,25 @@ def build_picture_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     tokens = graph.node("Add", graph.linear(pixels, embedding, exact=True), positions)
     tokens = _layers(graph, tokens, weights, "vision_model")
     tokens = graph.norm(tokens, Affine.named(weights, "vision_model.post_layernorm"))
-    return graph.serialized([_pooled(graph, tokens, weights)])
+    stacked = (weights[f"vision_model.head.attention.in_proj_{n}"] for n in ("weight", "bias"))
+    query, key, value = map(Affine, *(np.split(each, 3) for each in stacked))
+    probe = graph.node("Identity", weights["vision_model.head.probe"] @ query.weight.T + query.bias)
+    values = graph.linear(tokens, value)
+    return graph.serialized([graph.attend(probe, graph.linear(tokens, key), values), values])
+
+
+def build_head_graph(weights: Mapping[str, Array]) -> bytes:
+    """The rest of the pooling head, for any number of pooled values."""
+
+    def part(name: str) -> Affine:
+        return Affine.named(weights, f"vision_model.head.{name}")
+
+    graph, output = Graph(HEADS, quantized=False), part("attention.out_proj")
+    width = len(output.bias)
+    pooled = graph.linear(graph.input("pooled", [1, "vectors", width]), output)
+    (expanded,) = graph.project(pooled, part("layernorm"), part("mlp.fc1"))
+    vectors = graph.node("Add", pooled, graph.contract(expanded, part("mlp.fc2"), GELU))
+    return graph.serialized([graph.node("MatMul", vectors, _rotation(width))])
 
 
 def build_text_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
@@ -37,7 +59,8 @@ def build_text_graph(weights: Mapping[str, Array], quantized: bool) -> bytes:
     last = graph.node("Gather", tokens, np.array([len(positions) - 1]), axis=1)
     last = graph.norm(last, Affine.named(weights, "text_model.final_layer_norm"))
     head = Affine.named(weights, "text_model.head")
-    return graph.serialized([graph.linear(last, head, exact=True)])
+    vector = graph.linear(last, head, exact=True)
+    return graph.serialized([graph.node("MatMul", vector, _rotation(len(head.bias)))])
 
 
 def _layers(graph: Graph, tokens: str, weights: Mapping[str, Array], tower: str) -> str:
@@ -49,16 +72,10 @@ def _layers(graph: Graph, tokens: str, weights: Mapping[str, Array], tower: str)
     return tokens
 
 
-def _pooled(graph: Graph, tokens: str, weights: Mapping[str, Array]) -> str:
-    """One learned query attends to the patches."""
+def _rotation(width: int) -> Array:
+    """(width, width): the cosine transform, which changes no product between two vectors.
 
-    def part(name: str) -> Affine:
-        return Affine.named(weights, f"vision_model.head.{name}")
-
-    stacked = (weights[f"vision_model.head.attention.in_proj_{n}"] for n in ("weight", "bias"))
-    query, key, value = map(Affine, *(np.split(each, 3) for each in stacked))
-    probe = graph.node("Identity", weights["vision_model.head.probe"] @ query.weight.T + query.bias)
-    attended = graph.attend(probe, graph.linear(tokens, key), graph.linear(tokens, value))
-    pooled = graph.linear(attended, part("attention.out_proj"))
-    (expanded,) = graph.project(pooled, part("layernorm"), part("mlp.fc1"))
-    return graph.node("Add", pooled, graph.contract(expanded, part("mlp.fc2"), GELU))
+    A few dimensions are far larger than the rest. Spreading them out cuts the error of rounding a
+    vector for storage to a quarter.
+    """
+    return np.asarray(dct(np.eye(width), norm="ortho"), np.float32)

@@ -1,0 +1,1 @@
+"""The papers' own way of seeing: normalized cuts, and 30 features a region."""
