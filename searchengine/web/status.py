@@ -2,9 +2,8 @@
 
 from flask import Blueprint, render_template, request
 
-from searchengine.store.manifest import NotPublishedError
 from searchengine.store.status import read_notes, read_sources
-from searchengine.web.context import is_published, paging, searcher, site
+from searchengine.web.context import paging, searcher, site
 from searchengine.web.queries.status import (
     correction_steps,
     corrections_since_training,
@@ -15,16 +14,6 @@ from searchengine.web.queries.status import (
 status = Blueprint("status", __name__)
 
 _ROWS_A_PAGE = 50
-_NEED_NO_RESULTS = {None, "static", "api.search", "api.status"}
-
-
-def wait_for_results() -> str | None:
-    """Until the first results are published, every page shows the indexer's progress."""
-    if request.endpoint in _NEED_NO_RESULTS or is_published():
-        return None
-    if request.blueprint == "api":
-        raise NotPublishedError("The index has no results yet.")
-    return render_template("waiting.html")
 
 
 @status.get("/status")
