@@ -9,7 +9,13 @@ RAW = frozenset(
     b"3fr arw cr2 cr3 crw dcr dng erf iiq kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2 srf "
     b"srw x3f".split()
 )
-PHOTOS = JPEG | HEIC | RAW | frozenset(b"png tif tiff webp avif gif bmp".split())
+PHOTOS = (
+    JPEG | HEIC | RAW | frozenset(b"png tif tiff webp avif gif bmp jp2 j2k jpf jpx jxl".split())
+)
+UNSUPPORTED = frozenset(
+    b"psd psb xcf eps exr hdr jxr wdp pcd pct pict pcx tga ppm pgm sid djvu".split()
+)
+"""Pictures that cannot be read. A run lists them, so that nobody takes them for indexed."""
 
 _EXTRA_MODULES = {"heic": "pillow_heif", "raw": "rawpy"}
 

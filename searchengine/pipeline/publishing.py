@@ -27,7 +27,7 @@ from searchengine.store.manifest import (
     switch_to,
 )
 from searchengine.store.snapshot import Snapshot
-from searchengine.store.vocabulary import add_words, refresh_words
+from searchengine.store.vocabulary import add_words, refresh_vocabulary
 from searchengine.store.work import Work
 
 _INPUTS_FILE = "inputs.json"
@@ -78,8 +78,7 @@ def _draft(work: Work, settings: Settings, progress: Progress) -> Manifest:
     """A new catalog, with the published model if that still fits the analysis."""
     log, published = CorrectionLog(work.folder), read_manifest(work.folder)
     version = log.version()
-    given = (str(each.word) for each in log.in_force() if each.action in ("confirm", "region"))
-    refresh_words(work, given, settings.language)
+    refresh_vocabulary(work, settings)
     text_model = _draft_text_model(work, settings, progress)
     segments = []
     if published and published.analysis == settings.analysis and published.run_id:

@@ -3,13 +3,26 @@ import os
 import struct
 import zlib
 
+import imagecodecs
 import numpy as np
 import pillow_heif
 import pytest
 import tifffile
+import xxhash
 from hypothesis import given
 from hypothesis import strategies as st
-from photo_files import corners, encoded, exif, looks_upright, quarters, save, save_raw, xmp
+from photo_files import (
+    corners,
+    encoded,
+    exif,
+    exiftool,
+    looks_upright,
+    needs_exiftool,
+    quarters,
+    save,
+    save_raw,
+    xmp,
+)
 from PIL import Image, ImageCms
 
 from searchengine.collection import formats
@@ -47,7 +60,19 @@ def textured(width, height):
 
 
 @pytest.mark.parametrize(
-    "name", ["a.JPG", "a.png", "a.Tiff", "a.webp", "a.avif", "a.gif", "a.bmp", "a.heic"]
+    "name",
+    [
+        "a.JPG",
+        "a.jp2",
+        "a.j2k",
+        "a.png",
+        "a.Tiff",
+        "a.webp",
+        "a.avif",
+        "a.gif",
+        "a.bmp",
+        "a.heic",
+    ],
 )
 def test_every_format_is_read(tmp_path, name):
     path = save(tmp_path / name)
@@ -88,7 +113,43 @@ def test_the_raws_sidecar_does_not_turn_a_copy_that_was_saved_upright(tmp_path, 
 
 @pytest.mark.parametrize("orientation", STORED)
 def test_a_raw_file_is_read_by_its_preview(tmp_path, orientation):
-    assert looks_upright(decoded(save_raw(tmp_path / "a.dng", stored(orientation), orientation)))
+    preview = stored(orientation)
+    preview = preview.resize((5 * preview.width, 5 * preview.height), Image.Resampling.NEAREST)
+    assert looks_upright(decoded(save_raw(tmp_path / "a.dng", preview, orientation)))
+
+
+def test_a_raw_file_with_a_tiny_preview_is_developed_and_keeps_its_key(tmp_path):
+    tiny = quarters(48, 32)
+    path = save_raw(tmp_path / "a.dng", tiny)
+    assert decoded(path).size == (96, 64) and not looks_upright(decoded(path))
+    assert inspect_file(path).picture_key == xxhash.xxh3_128_hexdigest(tiny.tobytes())
+
+
+@needs_exiftool
+@pytest.mark.parametrize("suffix", ["jp2", "jxl"])
+def test_boxed_formats_give_their_tags_and_keep_their_key(tmp_path, suffix):
+    pixels, path = np.asarray(quarters()), tmp_path / f"a.{suffix}"
+    as_jxl = imagecodecs.jpegxl_encode(pixels, usecontainer=True)
+    path.write_bytes(as_jxl if suffix == "jxl" else encoded(quarters(), "JPEG2000"))
+    key = inspect_file(path).picture_key
+    exiftool("-overwrite_original", "-XMP:Subject=barn", "-EXIF:Model=Sensor", path)
+    facts = inspect_file(path)
+    assert ([word.text for word in facts.keywords], facts.camera) == (["barn"], "Sensor")
+    assert facts.picture_key == key and looks_upright(decoded(path))
+
+
+def test_a_jpeg_xl_made_from_a_jpeg_keeps_its_orientation_and_tags(tmp_path):
+    jpeg = encoded(stored(6), exif=exif(Orientation=6), xmp=xmp(dc_subject=["barn"]))
+    (path := tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode_jpeg(jpeg))
+    facts = inspect_file(path)
+    assert ([word.text for word in facts.keywords], facts.width) == (["barn"], 96)
+    assert looks_upright(decoded(path))
+
+
+@pytest.mark.parametrize("resolutions", [1, 6])
+def test_a_large_jpeg_2000_is_read_small(tmp_path, resolutions):
+    path = save(tmp_path / "a.jp2", quarters(963, 641), num_resolutions=resolutions)
+    assert looks_upright(decoded(path)) and 64 <= decoded(path).height <= 128
 
 
 @pytest.mark.parametrize(("name", "extra"), [("a.heic", "heic"), ("a.dng", "raw")])

@@ -2,13 +2,21 @@
 
 import io
 import math
+from contextlib import suppress
 from typing import BinaryIO
 
 from PIL import Image
+from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
 from searchengine.collection.images import jpeg
 from searchengine.collection.images.colour import to_eight_bits, to_srgb
-from searchengine.collection.images.opening import OpenPhoto, can_stream, open_photo
+from searchengine.collection.images.opening import (
+    MAX_WHOLE_MEGAPIXELS,
+    OpenPhoto,
+    can_stream,
+    open_photo,
+)
+from searchengine.collection.images.tiff import AnyTiff, decode_unusual
 from searchengine.errors import UnreadablePhotoError
 
 MAX_DECODED_PIXELS = 64_000_000
@@ -36,8 +44,12 @@ def decode(
     """
     with open_photo(source) as photo:
         profile = photo.image.info.get("icc_profile")
-        is_large = math.prod(photo.stored_size) > STREAM_ABOVE_PIXELS
-        if is_large and can_stream(photo.image):
+        pixels = math.prod(photo.stored_size)
+        is_unusual = isinstance(photo.image, AnyTiff) and photo.image.is_unusual
+        if is_unusual and pixels <= MAX_WHOLE_MEGAPIXELS * 1e6:
+            image = decode_unusual(photo.data, _shrink_factor(photo.stored_size, short_side))
+            applied = 1
+        elif pixels > STREAM_ABOVE_PIXELS and can_stream(photo.image):
             image, applied = _streamed(source, photo, short_side), 1
         else:
             image, applied = _loaded(photo, short_side), photo.applied
@@ -60,6 +72,8 @@ def _shrink_factor(size: tuple[int, int], short_side: int) -> int:
 
 def _loaded(photo: OpenPhoto, short_side: int) -> Image.Image:
     image = photo.image
+    if image.format == "JPEG2000":
+        return _jpeg2000(photo, short_side)
     is_skimmed = image.info.get("progressive") and _shrink_factor(image.size, short_side) >= 8
     if is_skimmed and (coarse := jpeg.coarse_scans(photo.data, len(image.getbands()))):
         image = Image.open(io.BytesIO(coarse))
@@ -74,6 +88,16 @@ def _loaded(photo: OpenPhoto, short_side: int) -> Image.Image:
     if set(corner if isinstance(corner, tuple) else [corner]) <= {127, 128}:
         raise UnreadablePhotoError("It is cut short: part of the picture is missing.")
     return image
+
+
+def _jpeg2000(photo: OpenPhoto, short_side: int) -> Image.Image:
+    """At the coarsest of the file's resolutions that is large enough. It may hold only a few."""
+    for halvings in range(_shrink_factor(photo.image.size, short_side).bit_length() - 1, 0, -1):
+        with suppress(OSError):
+            image = Jpeg2KImageFile(io.BytesIO(photo.data))
+            image.reduce = halvings
+            return image.copy()
+    return photo.image.copy()
 
 
 def _load(image: Image.Image, short_side: int) -> Image.Image:

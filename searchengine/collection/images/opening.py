@@ -9,13 +9,19 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from PIL import ExifTags, Image, PngImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 from searchengine.collection import formats
-from searchengine.collection.images.fingerprints import Data, png_chunks
+from searchengine.collection.images.boxes import Data, boxed_metadata
+from searchengine.collection.images.colour import from_samples
+from searchengine.collection.images.fingerprints import png_chunks
+from searchengine.collection.images.tiff import AnyTiff
 from searchengine.errors import UnreadablePhotoError
+
+if TYPE_CHECKING:
+    import rawpy
 
 # JPEG, PNG and TIFF are shrunk as they are read. The other formats are held whole, at four bytes
 # a pixel, and their limit is set just above the 200 megapixels of the largest phone cameras.
@@ -25,8 +31,12 @@ MAX_WHOLE_MEGAPIXELS = 250
 MAX_MULTIPASS_MEGAPIXELS = 520
 Image.MAX_IMAGE_PIXELS = None  # the limits above take its place
 
+MIN_PREVIEW_SIDE = 320
+"""A RAW file with a smaller preview, such as a 160 by 120 thumbnail, is developed."""
+
 _MAP_ABOVE_BYTES = 32 << 20
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "GIF", "BMP")
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "JPEG2000")
+_JXL_SIGNATURES = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _PNG_METADATA = (b"eXIf", b"iTXt", b"tEXt", b"zTXt")
 _GIF_XMP = re.compile(rb"\x21\xff\x0bXMP DataXMP")
@@ -103,21 +113,38 @@ def _open(source: bytes | BinaryIO, stack: ExitStack) -> OpenPhoto:
         raise UnreadablePhotoError("The file is empty.")
     if isinstance(source, bytes) and formats.extension(source) in formats.RAW:
         return _open_raw(file)
-    image = Image.open(file, formats=_formats_for(data))
+    image = _identify(file, data)
     _check_size(image)
     if image.format == "PNG":
         _read_late_png_metadata(image, file, data)
     elif image.format == "GIF" and (packet := _GIF_XMP.search(data)):  # Pillow skips it
         image.info["xmp"] = data[packet.end() : data.find(b"\x01\xff\xfe\xfd", packet.end())]
+    elif image.format in ("JPEG2000", "JXL"):
+        image.info.update(boxed_metadata(data).items())
     return _described(image, data, _exif(image))
 
 
-def _formats_for(data: Data) -> tuple[str, ...]:
-    if data[4:8] != b"ftyp" or data[8:12] not in _HEIF_BRANDS or b"avif" in data[8:40]:
-        return _FORMATS
-    _require("heic")
-    _register_heif()
-    return ("HEIF",)
+def _identify(file: BinaryIO, data: Data) -> Image.Image:
+    if data[:4] in TiffImagePlugin.PREFIXES:
+        return AnyTiff(file)
+    if data[:8].startswith(_JXL_SIGNATURES):
+        return _jpeg_xl(data)
+    if data[4:8] == b"ftyp" and data[8:12] in _HEIF_BRANDS and b"avif" not in data[8:40]:
+        _require("heic")
+        _register_heif()
+        return Image.open(file, formats=["HEIF"])
+    return Image.open(file, formats=_FORMATS)
+
+
+def _jpeg_xl(data: Data) -> Image.Image:
+    """Decoded at once, and upright: the library does not read a header alone."""
+    from imagecodecs import jpegxl_decode
+
+    samples = jpegxl_decode(data[:], index=0, numthreads=1)
+    is_grey = samples.ndim == 2 or samples.shape[2] < 3
+    image = from_samples(samples, "L" if is_grey else "RGB")
+    image.format = "JXL"
+    return image
 
 
 def _require(extra: str) -> None:
@@ -175,7 +202,8 @@ def _described(image: Image.Image, data: Data, exif: Image.Exif) -> OpenPhoto:
     if image.format == "HEIF":
         applied = valid_orientation(image.info.get("original_orientation")) or 1
         return OpenPhoto(image, data, exif, applied, applied, turned(image.size, applied))
-    return OpenPhoto(image, data, exif, orientation, 1, image.size)
+    applied = orientation if image.format == "JXL" else 1
+    return OpenPhoto(image, data, exif, orientation, applied, turned(image.size, applied))
 
 
 def _open_raw(file: BinaryIO) -> OpenPhoto:
@@ -185,15 +213,41 @@ def _open_raw(file: BinaryIO) -> OpenPhoto:
     try:
         with rawpy.imread(file) as raw:
             orientation = _LIBRAW_ORIENTATIONS.get(raw.sizes.flip, 1)
-            try:
-                preview = raw.extract_thumb().data
-            except (rawpy.LibRawNoThumbnailError, rawpy.LibRawUnsupportedThumbnailError):
-                preview = raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0)
+            preview, data = _raw_preview(raw)
+            exif = tiff_tags(file) or (_exif(preview) if preview else Image.Exif())
+            # The preview goes on naming the picture, as corrections hang on its key.
+            image = preview if preview and _is_fit_to_show(preview, data) else _developed(raw)
     except rawpy.LibRawError as error:
         raise UnreadablePhotoError("It is damaged, or from a camera too new for rawpy.") from error
-    image: Image.Image
-    if isinstance(preview, bytes):
-        image, data = Image.open(io.BytesIO(preview), formats=["JPEG"]), preview
-    else:
-        image, data = Image.fromarray(preview), preview.tobytes()
-    return OpenPhoto(image, data, tiff_tags(file) or _exif(image), orientation, 1, image.size)
+    if image is not preview and preview:
+        image.format, image.info = preview.format, preview.info
+    return OpenPhoto(image, data or image.tobytes(), exif, orientation, 1, image.size)
+
+
+def _raw_preview(raw: "rawpy.RawPy") -> tuple[Image.Image | None, bytes]:
+    import rawpy
+
+    try:
+        preview = raw.extract_thumb().data
+        if isinstance(preview, bytes):
+            return Image.open(io.BytesIO(preview), formats=["JPEG"]), preview
+    except (rawpy.LibRawError, OSError):
+        return None, b""
+    return Image.fromarray(preview), preview.tobytes()
+
+
+def _is_fit_to_show(preview: Image.Image, data: bytes) -> bool:
+    if min(preview.size) < MIN_PREVIEW_SIDE:
+        return False
+    if preview.format:
+        try:
+            with Image.open(io.BytesIO(data)) as trial:
+                trial.draft("L", (1, 1))
+                trial.load()
+        except OSError:
+            return False
+    return True
+
+
+def _developed(raw: "rawpy.RawPy") -> Image.Image:
+    return Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0))
