@@ -9,14 +9,14 @@ from typing import Any
 from searchengine.errors import SearchEngineError
 from searchengine.lexicon import settings as lexicon
 from searchengine.lexicon.refinements.settings import Refinements
-from searchengine.vision import settings as vision
-from searchengine.vision.settings import EncoderConfig
+from searchengine.vision import settings as vision_recipes
+from searchengine.vision.settings import EncoderConfig, VisionSettings
 
 RECIPES = {
-    "default": (vision.DEFAULT, lexicon.DEFAULT),
-    "accurate": (vision.ACCURATE, lexicon.ACCURATE),
-    "thesis": (vision.THESIS, lexicon.THESIS),
-    "eccv2002": (vision.ECCV2002, lexicon.ECCV2002),
+    "default": (vision_recipes.DEFAULT, lexicon.DEFAULT),
+    "accurate": (vision_recipes.ACCURATE, lexicon.ACCURATE),
+    "thesis": (vision_recipes.THESIS, lexicon.THESIS),
+    "eccv2002": (vision_recipes.ECCV2002, lexicon.ECCV2002),
 }
 
 TOKENS = "tokens"
@@ -31,6 +31,10 @@ class Settings:
     recipe: str = "default"
     training: dict[str, Any] = field(default_factory=dict)
     """Departures from the recipe: fields of `LexiconSettings` and of `Refinements`."""
+    vision: VisionSettings = vision_recipes.DEFAULT
+    """What the recipe meant when it was named. A later release's recipe may mean something else."""
+    vision_name: str = vision_recipes.DEFAULT.version
+    """What analyses by `vision` are stored under."""
     tokens: bool = False
     exclude: list[str] = field(default_factory=list)
     language: str = "en"
@@ -40,6 +44,13 @@ class Settings:
     """None leaves it to come on when there is too little to learn from."""
     word_list: str | None = None
     """The file of words that the text model may propose, if not the built-in list."""
+
+    def keys(self) -> list[str]:
+        """With `__getitem__`, for readers that still take a manifest's settings for a mapping."""
+        return [each.name for each in fields(self)]
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
 
     def with_training(self, recipe: str | None, training: Mapping[str, Any]) -> "Settings":
         """Departures add up, until a recipe is named and they start again from it."""
@@ -55,13 +66,11 @@ class Settings:
             given["masks"] = os.path.abspath(os.path.expanduser(training["masks"]))
         kept = {} if recipe else self.training
         changed = replace(self, recipe=recipe or self.recipe, training=kept | given)
+        if recipe and (vision := RECIPES[recipe][0]) != self.vision:
+            changed = replace(changed, vision=vision, vision_name=vision.version)
         # Each checks its own values as it is built.
         _ = changed.lexicon, changed.refinements
         return changed
-
-    @property
-    def vision(self) -> vision.VisionSettings:
-        return RECIPES[self.recipe][0]
 
     @property
     def models(self) -> Path | None:
@@ -83,7 +92,7 @@ class Settings:
 
     @property
     def analysis(self) -> str:
-        return TOKENS if self.tokens else self.vision.version
+        return TOKENS if self.tokens else self.vision_name
 
     @property
     def lexicon(self) -> lexicon.LexiconSettings:

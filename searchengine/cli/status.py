@@ -37,5 +37,6 @@ def status(as_json: bool, index_path: str | None) -> None:
         )
     lines += [("Excluded", pattern) for pattern in state.settings.get("exclude", [])]
     lines += [("Skipped", f"{file['path']}: {file['reason']}") for file in state.skipped]
+    lines += [("Problem", problem) for problem in state.problems]
     lines += [("Note", note) for note in state.notes]
     return click.echo("\n".join(f"{label:<12} {printable(text)}" for label, text in lines))

@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -39,7 +39,7 @@ def is_up_to_date(work: Work, settings: Settings) -> bool:
         published is not None
         and not work.is_stale("publication")
         and published.analysis == settings.analysis
-        and published.settings == asdict(settings)
+        and published.settings == settings
         and published.corrections_version == CorrectionLog(work.folder).version()
     )
 
@@ -54,7 +54,7 @@ def publish(work: Work, settings: Settings, progress: Progress, occasion: Occasi
 
         with closing(Snapshot(work.folder, manifest)) as snapshot:
             segments = extend_segments(work, snapshot, manifest.segments, progress)
-        manifest = replace(manifest, segments=segments)
+        manifest = msgspec.structs.replace(manifest, segments=segments)
     switch_to(work.folder, manifest)
     if occasion in ("now", "if due"):
         work.mark_fresh("publication")
@@ -86,14 +86,14 @@ def _draft(work: Work, settings: Settings, progress: Progress) -> Manifest:
         if (outdated := _first_outdated(published, text_model)) is not None:
             segments = [segment for segment in segments if segment.stop <= outdated]
         # Until it is trained again, the model is still that of the settings it was trained with.
-        trained_with = Settings(**published.settings)
+        trained_with = published.settings
         settings = replace(settings, recipe=trained_with.recipe, training=trained_with.training)
     else:
         lexicon, run_id = parts.write_lexicon(work, {}).name, None
     return Manifest(
         number=published.number + 1 if published else 1,
         published_at=datetime.now().isoformat(timespec="seconds"),
-        settings=asdict(settings),
+        settings=settings,
         analysis=settings.analysis,
         shape=work.shape(settings.analysis).files,
         corrections_version=version,
@@ -126,8 +126,8 @@ def _with_model(
         (snapshot.part(lexicon) / _INPUTS_FILE).write_bytes(msgspec.json.encode(inputs))
     work.set("untaught", 0)
     empty = parts.write_segment(work, settings.analysis, range(0), [])
-    return replace(
-        draft, settings=asdict(settings), lexicon=lexicon, run_id=run_id, segments=[empty]
+    return msgspec.structs.replace(
+        draft, settings=settings, lexicon=lexicon, run_id=run_id, segments=[empty]
     )
 
 
@@ -140,7 +140,7 @@ def _training_inputs(work: Work, draft: Manifest) -> TrainingInputs:
 
 def _trained_on(draft: Snapshot, settings: Settings) -> TrainingInputs | None:
     manifest = draft.manifest
-    if manifest.run_id is None or not settings.trains_like(Settings(**manifest.settings)):
+    if manifest.run_id is None or not settings.trains_like(manifest.settings):
         return None
     stored = read_json(draft.part(manifest.lexicon) / _INPUTS_FILE)
     return msgspec.convert(stored or {}, TrainingInputs)

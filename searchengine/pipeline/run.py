@@ -5,10 +5,12 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib import import_module
 from itertools import compress
 from pathlib import Path
+
+import msgspec
 
 from searchengine import threads
 from searchengine.collection.folders import Scan
@@ -33,6 +35,7 @@ from searchengine.recipes import Settings
 from searchengine.store.activity import RecordedProgress
 from searchengine.store.layout import IndexFolder
 from searchengine.store.manifest import read_manifest, require_manifest
+from searchengine.store.problems import record_problems
 from searchengine.store.work import Work, open_work
 
 _FIRST_INTERIM_SECONDS = 3
@@ -68,7 +71,7 @@ class Run:
     def __init__(self, work: Work, progress: Progress) -> None:
         self.work = work
         self.progress = progress
-        self.settings = Settings(**work.get("settings", {}))
+        self.settings = msgspec.convert(work.get("settings", {}), Settings)
         self.summary = Summary()
         self._started = time.perf_counter()
         self._settings_before = self.settings
@@ -93,11 +96,16 @@ class Run:
             cause = f": {first[0]['path']}: {first[0]['reason']}" if first else ""
             raise SearchEngineError(f"None of the photos could be read{cause.rstrip('.')}.")
         self._open_vocabulary.complete()
+        record_problems(self.work.folder, "run", self.summary.notes)
         return self.finish("if due")
 
     def train(self, recipe: str | None, training: dict[str, object]) -> Summary:
         self.require_finished()
         settings = self.settings.with_training(recipe, training)
+        if recipe == self.settings.recipe:
+            # An earlier release may have meant other regions by it, which stay.
+            seen_by = self.settings
+            settings = replace(settings, vision=seen_by.vision, vision_name=seen_by.vision_name)
         if settings.analysis != self.settings.analysis:
             raise SearchEngineError(
                 f"The {recipe} recipe sees photos in another way, so they must be read again: "
@@ -141,14 +149,14 @@ class Run:
         return self.summary
 
     def remember(self, settings: Settings) -> None:
-        if settings != self.settings:
+        if settings != self.settings or not self.work.get("settings"):
             before = self.settings
             rereads = (
                 settings.language != before.language,
                 settings.folder_keywords != before.folder_keywords,
             )
             with self.work.change(*compress(("captions", "folder keywords"), rereads)):
-                self.work.set("settings", asdict(settings))
+                self.work.set("settings", settings)
             self.settings = settings
 
     def _requested_settings(self, request: Request) -> Settings:
@@ -232,7 +240,7 @@ class Run:
         from searchengine.pipeline.stages.files import PhotoReader
         from searchengine.pipeline.workers import start_workers
 
-        reader = PhotoReader(self.work, changes, self.settings.encoder_config)
+        reader = PhotoReader(self.work, changes, self.settings)
         published = read_manifest(self.work.folder)
         # A finished index of another recipe serves better than half of this one.
         live = request.live and (published is None or published.analysis == self.settings.analysis)

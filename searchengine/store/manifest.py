@@ -2,23 +2,25 @@
 
 import os
 import shutil
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from searchengine.errors import SearchEngineError
-from searchengine.store.layout import IndexFolder, read_json, write_json
+from searchengine.recipes import Settings
+from searchengine.store.layout import IndexFolder, read_json, read_typed, write_json
 from searchengine.store.vectors import Shape
 
 
-class Segment(NamedTuple):
+class Segment(msgspec.Struct, frozen=True):
     name: str
     start: int
     stop: int
     """It annotates the pictures `range(start, stop)`."""
 
 
-class TextModel(NamedTuple):
+class TextModel(msgspec.Struct, frozen=True):
     """The part that gives each picture its SigLIP vector, and how far SigLIP has come."""
 
     name: str
@@ -30,13 +32,12 @@ class TextModel(NamedTuple):
     estimates_shape: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(msgspec.Struct, frozen=True):
     """Names are of files and folders in `published/`."""
 
     number: int
     published_at: str
-    settings: dict[str, Any]
+    settings: Settings
     analysis: str
     shape: dict[str, Any]
     """The rows of the vector files that belong to this snapshot."""
@@ -62,12 +63,7 @@ class Manifest:
 
 
 def read_manifest(folder: IndexFolder) -> Manifest | None:
-    fields = read_json(folder.pointer)
-    if fields is None:
-        return None
-    if fields.get("text_model"):
-        fields["text_model"] = TextModel(*fields["text_model"])
-    return Manifest(**fields | {"segments": [Segment(*each) for each in fields["segments"]]})
+    return read_typed(folder.pointer, Manifest)
 
 
 def require_manifest(folder: IndexFolder) -> Manifest:
@@ -91,7 +87,7 @@ def switch_to(folder: IndexFolder, manifest: Manifest) -> None:
     kept = manifest.names | (previous or manifest).model_names
     for name in manifest.names:
         _flush(folder.published / name)
-    write_json(folder.pointer, asdict(manifest))
+    write_json(folder.pointer, manifest)
     for path in folder.published.iterdir():
         if path != folder.pointer and path.name not in kept:
             shutil.rmtree(path, ignore_errors=True)

@@ -62,7 +62,7 @@ class Snapshot:
         self._attach()
         self.refresh_corrections()
         self.connection.execute(sql("store/public") + sql("store/matches"))
-        if manifest.settings["training"].get("merge_regions"):
+        if manifest.settings.training.get("merge_regions"):
             self.connection.execute(sql("store/merged_regions"))
 
     def rows(self, query: str, parameters: object = None) -> list[Row]:
@@ -139,7 +139,7 @@ class Snapshot:
             if version <= self.corrections_version:
                 return
             with self.connection.cursor() as cursor, database.transaction(cursor):
-                lay_over(cursor, self._log, self._outlines, self.manifest.settings["language"])
+                lay_over(cursor, self._log, self._outlines, self.manifest.settings.language)
             self.corrections_version = version
 
     def _published_outlines(self, picture_keys: list[str]) -> list[Row]:

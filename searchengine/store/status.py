@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from searchengine.collection.folders import display
@@ -12,6 +12,7 @@ from searchengine.store.activity import current_activity
 from searchengine.store.corrections import CorrectionLog
 from searchengine.store.layout import IndexFolder
 from searchengine.store.manifest import NotPublishedError, copy_staleness
+from searchengine.store.problems import read_problems
 from searchengine.store.snapshot import Snapshot
 
 
@@ -21,6 +22,8 @@ class Status:
     activity: dict[str, Any] | None
     """What the indexer is doing, if one is running."""
     notes: list[str]
+    problems: list[str] = field(default_factory=list)
+    """What runs have complained of, and nobody has mended yet."""
     published_at: str | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     sources: list[dict[str, Any]] = field(default_factory=list)
@@ -41,14 +44,16 @@ def read_status(folder: IndexFolder, published: Callable[[], Snapshot]) -> Statu
     try:
         snapshot = published()
     except NotPublishedError as error:
-        return Status(str(folder.path), activity, [] if activity else [str(error)])
+        notes = [] if activity else [str(error)]
+        return Status(str(folder.path), activity, notes, read_problems(folder))
     (counts,) = snapshot.rows(sql("search/status"))
     return Status(
         str(folder.path),
         activity,
         read_notes(snapshot, bool(activity)),
+        read_problems(folder),
         published_at=snapshot.manifest.published_at,
-        settings=snapshot.manifest.settings,
+        settings=asdict(snapshot.manifest.settings),
         sources=read_sources(snapshot),
         skipped=snapshot.rows("FROM skipped"),
         **counts | {"scores": json.loads(counts["scores"] or "{}")},

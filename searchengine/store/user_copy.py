@@ -71,7 +71,7 @@ def _predictions_name(snapshot: Snapshot) -> str:
     """While this stays the same, so do the regions and annotations of any one picture."""
     shown = "SELECT bit_xor(hash(word_id)) FROM words WHERE predicted"
     manifest = snapshot.manifest
-    return f"{manifest.lexicon} {manifest.text_model} {snapshot.value(shown)}"
+    return f"{FORMAT} {manifest.lexicon} {manifest.text_model} {snapshot.value(shown)}"
 
 
 def _stamp(path: Path) -> str:

@@ -13,7 +13,7 @@ from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection, Row
-from searchengine.store.layout import IndexFolder
+from searchengine.store.layout import FORMAT, IndexFolder, as_json
 from searchengine.store.lock import indexer_lock
 from searchengine.store.vectors import Shape, append_vectors
 from searchengine.vision.analysis import Analysis
@@ -28,13 +28,25 @@ MEMORY_LIMIT = "1500MB"
 @contextmanager
 def open_work(folder: IndexFolder) -> Iterator["Work"]:
     """Take the index for writing, making it if need be."""
-    try:
+    with explaining_write_errors(folder):
         folder.create()
-        with indexer_lock(folder):
-            if not folder.work.exists():
-                _create(folder)
-            with closing(database.connect(folder.work, memory_limit=MEMORY_LIMIT)) as connection:
-                yield Work(folder, connection)
+        with indexer_lock(folder), connect_work(folder) as work:
+            yield work
+
+
+@contextmanager
+def connect_work(folder: IndexFolder) -> Iterator["Work"]:
+    """For the holder of the indexer's lock."""
+    if not folder.work.exists():
+        _create(folder)
+    with closing(database.connect(folder.work, memory_limit=MEMORY_LIMIT)) as connection:
+        yield Work(folder, connection)
+
+
+@contextmanager
+def explaining_write_errors(folder: IndexFolder, verb: str = "write to") -> Iterator[None]:
+    try:
+        yield
     except (
         OSError,
         duckdb.IOException,
@@ -42,7 +54,7 @@ def open_work(folder: IndexFolder) -> Iterator["Work"]:
         duckdb.TransactionException,
     ) as error:
         raise SearchEngineError(
-            f"Cannot write to the index in {folder.path} ({error}); what was published is whole, "
+            f"Cannot {verb} the index in {folder.path} ({error}); what was published is whole, "
             "and the next run resumes."
         ) from error
 
@@ -53,7 +65,9 @@ def _create(folder: IndexFolder) -> None:
     for leftover in folder.path.glob(f"{draft.name}*"):
         leftover.unlink()
     with closing(database.connect(draft)) as connection:
-        connection.execute(sql("store/work") + "CHECKPOINT")
+        connection.execute(sql("store/work"))
+        Work(folder, connection).set("format", FORMAT)
+        connection.execute("CHECKPOINT")
     draft.replace(folder.work)
 
 
@@ -72,7 +86,7 @@ class Work:
         return default if text is None else json.loads(text)
 
     def set(self, name: str, content: object) -> None:
-        self.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", [name, json.dumps(content)])
+        self.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", [name, as_json(content)])
 
     def execute(self, query: str, parameters: object = None) -> Connection:
         return self.connection.execute(query, parameters)

@@ -14,13 +14,13 @@ from searchengine.pipeline.runner import run_in_batches
 from searchengine.pipeline.stages.scan import Absent, Changes, Pending, forget_skipped, is_mounted
 from searchengine.pipeline.workers import Arguments, Failure, Workers
 from searchengine.progress import Progress
+from searchengine.recipes import Settings
 from searchengine.store.records import add_embedded_records
 from searchengine.store.vocabulary import add_statements
 from searchengine.store.work import Picture, Work
 from searchengine.vision.analyser import decode_for, prepare
 from searchengine.vision.analysis import Analysis
 from searchengine.vision.checkpoints import device
-from searchengine.vision.settings import EncoderConfig
 
 _INSPECTED_TOGETHER = 16
 """Reading a small file's tags takes less time than handing it to a worker."""
@@ -33,15 +33,15 @@ class _Read(NamedTuple):
 
 
 class PhotoReader:
-    def __init__(self, work: Work, changes: Changes, config: EncoderConfig) -> None:
+    def __init__(self, work: Work, changes: Changes, settings: Settings) -> None:
         self.counts: Counter[str] = Counter()
         """How many files were added, changed and moved, and how many pictures analysed."""
         self.moved: set[int] = set()
         self.devices: set[str] = set()
         self._work = work
         self._pending = changes.pending
-        self._encoder_config = config
-        self._claimed = set(work.pictures(config.vision.version))
+        self._encoder_config, self._analysis = settings.encoder_config, settings.analysis
+        self._claimed = set(work.pictures(self._analysis))
         self._failures: dict[Picture, Failure] = {}
         self._absent = self._by_picture(changes.absent)
         self._reasons = dict(work.execute("SELECT path, reason FROM skipped").fetchall())
@@ -106,7 +106,7 @@ class PhotoReader:
             return
         work = self._work
         with work.change("tables", "captions", "folder keywords"):
-            work.add_pictures(self._encoder_config.vision.version, self._analyses)
+            work.add_pictures(self._analysis, self._analyses)
             self._write_skipped()
             self._write_files(dict(zip(self._image_ids(), self._read, strict=True)))
         self.counts["analysed"] += len(self._analyses)
@@ -148,7 +148,9 @@ class PhotoReader:
         kept = [read.file.image_id or self._moved_from(read) for read in self._read]
         fresh = iter(self._work.new_ids("image_ids", kept.count(None)))
         self.counts["added"] += kept.count(None)
-        self.counts["changed"] += sum(read.file.image_id is not None for read in self._read)
+        self.counts["changed"] += sum(
+            read.file.image_id is not None and not read.file.is_unchanged for read in self._read
+        )
         return [image_id or next(fresh) for image_id in kept]
 
     def _moved_from(self, read: _Read) -> int | None:

@@ -21,6 +21,8 @@ class Pending(NamedTuple):
     found: FoundFile
     image_id: int | None
     """Its id, if the index already has a file at this path."""
+    is_unchanged: bool = False
+    """It is read again for the index's sake, after an upgrade, say."""
 
     @property
     def location(self) -> bytes:
@@ -112,7 +114,8 @@ def _compare(
     # A file that lacks this analysis, or whose sidecar failed, has no stamp and is read again.
     listed = work.execute(
         "SELECT relative, image_id, "
-        "CASE WHEN picture_id IS NOT NULL AND warning IS NULL THEN stamp END, mounted "
+        "CASE WHEN picture_id IS NOT NULL AND warning IS NULL THEN stamp END, mounted, "
+        "stamp = '' "
         "FROM files LEFT JOIN (FROM pictures WHERE analysis = ?) USING (picture_key, orientation) "
         "WHERE folder_id = ?",
         [analysis, folder_id],
@@ -124,9 +127,9 @@ def _compare(
         ).fetchall()
     )
     for file in found.files:
-        _, image_id, stamp, _ = known.pop(file.relative, (None, None, None, None))
+        _, image_id, stamp, _, unstamped = known.pop(file.relative, (None, None, None, None, False))
         if skipped.pop(file.relative, stamp) != str(file.stamp):
-            changes.pending.append(Pending(folder_id, root, file, image_id))
+            changes.pending.append(Pending(folder_id, root, file, image_id, unstamped))
     if skipped:
         with work.change():
             forget_skipped(work, [(folder_id, relative) for relative in skipped])
@@ -138,7 +141,7 @@ def _compare(
     ]
     if not found.files and not (holds_others and os.path.isdir(root)):
         closed.setdefault(root, "it holds no photos now")
-    for relative, image_id, _, mounted in known.values():
+    for relative, image_id, _, mounted, _ in known.values():
         reason = _why_away(root, relative, mounted, closed)
         changes.absent.append(Absent(image_id, relative, away=reason is not None))
         if reason:

@@ -1,0 +1,1 @@
+"""From format 1, that of the first release."""
