@@ -1,176 +1,241 @@
-"""People's corrections: the one thing in an index that cannot be recomputed.
+"""What people said: the one thing in an index that cannot be recomputed.
 
-They form a log that only grows, in a SQLite file that any process can write at any time. An entry
-names its picture by content, its word by text and its region by outline, so it outlives ids, paths
-and recipes. Undoing is an entry too, which makes merging two logs a union.
+Corrections, done marks, thesaurus rules and selections form one log that only grows. Undoing is an
+entry too, which makes merging two logs a union. Where two entries disagree, the later one holds.
 """
 
-import hashlib
 import json
-import os
 import re
-import sqlite3
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from searchengine.errors import SearchEngineError
-from searchengine.resources import sql
-from searchengine.store.layout import IndexFolder, data_folder
-from searchengine.text.words import Kind
+from searchengine.store.entries import (
+    CORRECTING_ACTIONS,
+    Action,
+    Correction,
+    Retouched,
+    as_lines,
+    from_lines,
+    timestamp,
+)
+from searchengine.store.layout import IndexFolder
+from searchengine.store.log_file import LogFile, Transaction, not_after_now
 
-Action = Literal["confirm", "reject", "region", "kind", "predict", "undo"]
-MAX_WORD = 200
-
-
-class Correction(NamedTuple):
-    action: Action
-    word: str | None = None
-    value: str | None = None
-    """A region's outline, a word's kind, "yes" or "no" for predicting, or the batch to undo."""
-    picture_key: str | None = None
-    orientation: int | None = None
-    path: str | None = None
-    """Where the photo was, for people to read."""
-    batch: str = ""
-    """Shared by what was done in one step, and is undone in one."""
-    position: int = 0
-    made_at: str = ""
-
-    def check(self) -> None:
-        texts = (self.word, self.value, self.picture_key, self.path, self.batch, self.made_at)
-        numbers = (self.orientation or 0, self.position)
-        if not all(isinstance(text, str | None) for text in texts) or not all(
-            isinstance(number, int) for number in numbers
-        ):
-            raise SearchEngineError("A correction has a value of the wrong type.")
-        if self.action not in get_args(Action):
-            raise SearchEngineError(f"{self.action!r} is not a kind of correction.")
-        if self.action != "undo" and not 0 < len((self.word or "").strip()) <= MAX_WORD:
-            raise SearchEngineError(f"A word needs 1 to {MAX_WORD} characters.")
-        if self.action in ("confirm", "reject", "region") and not self.picture_key:
-            raise SearchEngineError("A correction does not say which photo it is about.")
-        if self.action == "region" and not re.fullmatch(r"(M[0-9 ]+Z ?)+", self.value or ""):
-            raise SearchEngineError("Only a region with an outline can be named.")
-        if self.action == "kind" and self.value not in get_args(Kind):
-            raise SearchEngineError(f"A word's kind is one of {', '.join(get_args(Kind))}.")
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_IN_ORDER = "ORDER BY made_at, rowid"
+_SHOWN_ACTIONS: tuple[Action, ...] = (*CORRECTING_ACTIONS, "undo", "retouch")
+_LEARNED_ACTIONS = tuple(set(CORRECTING_ACTIONS) - {"distinct"})
 
 
-_COLUMNS = ", ".join(Correction._fields)
+class Retouch(NamedTuple):
+    """A file whose picture was edited in place."""
+
+    picture_key: str
+    orientation: int
+    path: str
+    became: Retouched
+
+
+class Changes(NamedTuple):
+    """What brings a reader of the log from one version to another."""
+
+    version: int
+    is_whole: bool
+    """The reader must forget what it had: `added` is all that is in force."""
+    added: dict[int, Correction]
+    """By each entry's place in the order of time. It includes the retouches."""
+    undone: set[str]
+    """Batches that the reader must drop."""
 
 
 class CorrectionLog:
     def __init__(self, folder: IndexFolder) -> None:
-        self._path = folder.corrections
-        place = hashlib.sha256(os.fsencode(folder.path)).hexdigest()[:12]
-        self.backup = data_folder() / "corrections" / f"{folder.path.name}-{place}.jsonl"
+        self.file = LogFile(folder)
 
-    def record(self, corrections: Sequence[Correction]) -> str:
-        """Keep the corrections as one batch, and return its id."""
-        batch, now = uuid.uuid4().hex, datetime.now(UTC).isoformat()
-        self._add(
-            [
-                correction._replace(batch=batch, position=position, made_at=now)
-                for position, correction in enumerate(corrections)
+    @property
+    def backup(self) -> Path:
+        return self.file.backup.path
+
+    def record(
+        self, entries: Sequence[Correction], author: str | None = None, batch: str | None = None
+    ) -> str:
+        """Keep the entries as one batch, and return its id. A `batch` is recorded only once."""
+        if batch is not None and not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", batch):
+            raise SearchEngineError("A batch's id is 1 to 64 letters, digits, - and _.")
+        for entry in entries:
+            entry.check()
+        with self.file.writing() as log:
+            earlier = log.entries("WHERE batch = ? LIMIT 1", batch)
+            if earlier and earlier[0].author != author:
+                raise SearchEngineError(f"The batch {batch} is somebody else's.")
+            return earlier[0].batch if earlier else _add_batch(log, entries, author, batch)
+
+    def record_retouches(self, retouches: Iterable[Retouch]) -> None:
+        """Let the new pictures inherit all that was said of the old. It may be repeated."""
+        query = "SELECT 1 FROM corrections WHERE picture_key = ? LIMIT 1"
+        with self.file.reading() as log:
+            heirs = {each.retouched.picture_key for each in log.entries("WHERE action = 'retouch'")}
+            # A photo of which nothing was said must leave no trace in the log.
+            entries = [
+                Correction("retouch", None, msgspec.json.encode(became).decode(), key, shown, path)
+                for key, shown, path, became in retouches
+                if key in heirs or log.value(query, key)
             ]
-        )
-        return batch
+        if entries:
+            self.record(entries)
 
-    def undo(self, batch: str | None = None) -> str:
-        """Take back a batch, by default the latest one in force, and return its id."""
-        batches = [correction.batch for correction in self.in_force()]
-        batch = batch or (batches[-1] if batches else None)
-        if batch is None or batch not in batches:
-            raise SearchEngineError("There is no such correction to undo.")
-        self.record([Correction("undo", value=batch)])
-        return batch
+    def undo(self, batch: str | None = None, author: str | None = None, own: bool = False) -> str:
+        """Take back a batch and return its id: by default the latest, or the author's `own`."""
+        with self.file.writing() as log:
+            if batch is None:
+                found = _batches_in_force(log, author if own else None)[-1:]
+            else:
+                query = (
+                    f"SELECT batch FROM corrections WHERE batch = ? AND +action {_AMONG} LIMIT 1"
+                )
+                known = log.value(query, batch, json.dumps([*CORRECTING_ACTIONS, "undo"]))
+                found = [batch] if known and batch not in _undone(log) else []
+            if not found:
+                raise SearchEngineError("There is no such correction to undo.")
+            _add_batch(log, [Correction("undo", value=found[0])], author)
+        return found[0]
 
-    def version(self) -> int:
-        """Rises with every entry."""
-        rows = self._read("SELECT coalesce(max(rowid), 0) FROM corrections")
-        return int(rows[0][0]) if rows else 0
+    def undo_all(self, whose: str, author: str | None = None) -> str:
+        """Take back all of one person's work, in a batch that can itself be undone."""
+        with self.file.writing() as log:
+            if not (batches := _batches_in_force(log, whose)):
+                raise SearchEngineError(f"{whose} has no corrections to undo.")
+            return _add_batch(log, [Correction("undo", value=each) for each in batches], author)
 
-    def in_force(self) -> list[Correction]:
+    def version(self, actions: Sequence[Action] = _SHOWN_ACTIONS) -> int:
+        """Rises with every entry of these actions; by default, with all that a search can see."""
+        with self.file.reading() as log:
+            return _version(log, actions)
+
+    def in_force(self, actions: Sequence[Action] = CORRECTING_ACTIONS) -> list[Correction]:
         """Oldest first, without those that were undone."""
-        rows = self._read(
-            f"SELECT {_COLUMNS} FROM corrections WHERE action <> 'undo' AND batch NOT IN "
-            "(SELECT value FROM corrections WHERE action = 'undo' AND value IS NOT NULL) "
-            "ORDER BY made_at, rowid"
-        )
-        return [Correction(*row) for row in rows]
+        with self.file.reading() as log:
+            undone = _undone(log)
+            found = log.entries(f"WHERE action {_AMONG} {_IN_ORDER}", json.dumps(actions))
+        return [entry for entry in found if entry.batch not in undone]
+
+    def changes_since(self, version: int) -> Changes:
+        """Costs only the new entries, unless they alter the meaning of older ones."""
+        with self.file.reading() as log:
+            new = log.entries("WHERE rowid > ? ORDER BY rowid", version) if version else []
+            is_whole = not version or not _only_extend(log, version, new)
+            if is_whole:
+                version, new = 0, log.entries(_IN_ORDER)
+            undone = {str(entry.value) for entry in new if entry.action == "undo"}
+            undone = _undone(log) if is_whole else undone
+            added = {
+                number: entry
+                for number, entry in enumerate(new, version + 1)
+                if entry.action in _SHOWN_ACTIONS
+                and entry.action != "undo"
+                and entry.batch not in undone
+            }
+            return Changes(version + len(new), is_whole, added, set() if is_whole else undone)
+
+    def unlearned(self, learned_version: int) -> int:
+        """How many entries came into force, or went out of it, since that version."""
+        count = f"SELECT count(*) FROM corrections WHERE +action {_AMONG} AND "
+        actions = json.dumps(_LEARNED_ACTIONS)
+        with self.file.reading() as log:
+            now, then = _undone(log), _undone(log, learned_version)
+            added = log.value(
+                count + f"rowid > ? AND batch NOT {_AMONG}",
+                *(actions, learned_version, json.dumps(list(now))),
+            )
+            reversed_ = log.value(
+                count + f"+rowid <= ? AND batch {_AMONG}",
+                *(actions, learned_version, json.dumps(list(now ^ then))),
+            )
+        return int(added or 0) + int(reversed_ or 0)
 
     def export(self) -> str:
         """The whole log, as JSON lines."""
-        rows = self._read(f"SELECT {_COLUMNS} FROM corrections ORDER BY rowid")
-        return _as_lines([Correction(*row) for row in rows])
+        with self.file.reading() as log:
+            return as_lines(log.entries("ORDER BY rowid"))
 
     def merge(self, text: str | bytes) -> int:
-        """Add the entries of an export or a backup that are not here yet, and count them."""
+        """Add what is missing from an export or a backup, and count what comes into force."""
         if isinstance(text, bytes):
             from searchengine.text.encoding import decode_text
 
             text = decode_text(text)[0]
-        entries = []
-        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-            if not line.strip():
-                continue
-            try:
-                entry = Correction(**json.loads(line))
-                entry.check()
-                # Entries are put in order as text.
-                made_at = datetime.fromisoformat(entry.made_at).astimezone(UTC).isoformat()
-            except (
-                ValueError,
-                TypeError,
-                OverflowError,
-                RecursionError,
-                SearchEngineError,
-            ) as error:
-                raise SearchEngineError(
-                    f"Line {number} is not an exported correction, so nothing was imported: {error}"
-                ) from error
-            entries.append(entry._replace(made_at=made_at))
-        return self._add(entries)
+        entries, restored = not_after_now(list(from_lines(text))), set()
+        if self.file.is_damaged():
+            self.file.restore()
+            restored = {entry.identity for entry in entries}
+        with self.file.writing() as log:
+            added = restored | {entry.identity for entry in log.add(entries)}
+        return sum(entry.identity in added for entry in self.in_force())
 
-    def _add(self, entries: Sequence[Correction]) -> int:
-        for entry in entries:
-            entry.check()
-        insert = (
-            f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * len(Correction._fields))})"
+
+def _add_batch(
+    log: Transaction, entries: Sequence[Correction], author: str | None, batch: str | None = None
+) -> str:
+    batch = batch or uuid.uuid4().hex
+    # Even if the clock is set back, what is said now must overrule what was said before.
+    made_at = max(timestamp(), log.value("SELECT max(made_at) FROM corrections") or "")
+    log.add(
+        [
+            msgspec.structs.replace(entry, batch=batch, position=n, made_at=made_at, author=author)
+            for n, entry in enumerate(entries)
+        ]
+    )
+    return batch
+
+
+def _version(log: Transaction, actions: Sequence[Action]) -> int:
+    latest = "SELECT max(rowid) FROM corrections WHERE action = wanted.value"
+    query = f"SELECT max(({latest})) FROM json_each(?) AS wanted"
+    return int(log.value(query, json.dumps(actions)) or 0)
+
+
+def _undone(log: Transaction, version: int = 2**62) -> set[str]:
+    """The batches that stood undone at that version. An undo that was undone does not count."""
+    undone: set[str] = set()
+    for batch, target in log.rows(
+        "SELECT batch, value FROM corrections WHERE action = 'undo' AND rowid <= ? "
+        "ORDER BY made_at DESC, rowid DESC",
+        version,
+    ):
+        if batch not in undone:
+            undone.add(target)
+    return undone
+
+
+def _batches_in_force(log: Transaction, author: str | None) -> list[str]:
+    """Oldest first: one author's, or everybody's."""
+    undone = _undone(log)
+    batches = log.rows(
+        f"SELECT batch FROM corrections WHERE +action {_AMONG} AND (?2 IS NULL OR author = ?2) "
+        "GROUP BY batch ORDER BY max(made_at), max(rowid)",
+        *(json.dumps(CORRECTING_ACTIONS), author),
+    )
+    return [batch for (batch,) in batches if batch not in undone]
+
+
+def _only_extend(log: Transaction, version: int, new: list[Correction]) -> bool:
+    """Whether the entries after `version` can be applied on top of those up to it."""
+    in_time = log.rows(
+        "SELECT rowid FROM corrections ORDER BY made_at DESC, rowid DESC LIMIT ?", len(new)
+    )
+    if [rowid for (rowid,) in in_time] != list(range(version + len(new), version, -1)):
+        return False
+    targets = json.dumps([entry.value for entry in new if entry.action == "undo"])
+    pictures = json.dumps(list({entry.picture_key for entry in new} - {None}))
+    return not (
+        log.value(f"SELECT 1 FROM corrections WHERE batch {_AMONG} AND +action = 'undo'", targets)
+        or log.value(
+            f"SELECT 1 FROM corrections WHERE picture_key {_AMONG} AND +action = 'retouch'",
+            pictures,
         )
-        try:
-            with self._connect() as connection, connection:
-                added = [entry for entry in entries if connection.execute(insert, entry).rowcount]
-                # Inside the transaction: writers take turns, and no entry lacks its backup.
-                self._back_up(added)
-        except (OSError, sqlite3.OperationalError) as error:
-            raise SearchEngineError(f"The correction could not be saved: {error}.") from error
-        return len(added)
-
-    def _back_up(self, entries: Sequence[Correction]) -> None:
-        self.backup.parent.mkdir(parents=True, exist_ok=True)
-        with self.backup.open("ab", buffering=0) as file:
-            size, lines = file.tell(), _as_lines(entries).encode()
-            # A full disk takes part of a write; half a line would spoil the backup.
-            if file.write(lines) != len(lines):
-                file.truncate(size)
-                raise OSError(f"no space left for {self.backup}")
-            os.fsync(file.fileno())
-
-    def _read(self, query: str) -> list[sqlite3.Row]:
-        if not self._path.exists():
-            return []
-        with self._connect() as connection:
-            return connection.execute(query).fetchall()
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._path, timeout=30)) as connection:
-            connection.execute(sql("store/corrections"))
-            yield connection
-
-
-def _as_lines(entries: Sequence[Correction]) -> str:
-    return "".join(json.dumps(entry._asdict()) + "\n" for entry in entries)
+    )

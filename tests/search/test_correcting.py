@@ -89,7 +89,7 @@ def test_corrections_move_between_indexes(index, shared_index, tmp_path, cli):
     [
         ("confirm", (999, "cat"), "no photo 999"),
         ("confirm", (1, "  "), "1 to 200"),
-        ("confirm", ([], "cat"), "1 to 10,000"),
+        ("confirm", ([], "cat"), "at least one photo"),
         ("reject", (1, "unicorn"), "not a word"),
         ("name_region", (1200, "cat"), "no region"),
         ("set_kind", ("cat", "mineral"), "kind is one of"),

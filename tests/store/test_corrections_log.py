@@ -50,7 +50,8 @@ def test_an_export_and_the_backup_each_restore_the_log(tmp_path_factory, steps):
             expected.pop()
     for saved in (log.export().encode("utf-16"), log.backup.read_bytes()):
         restored = new_log(tmp_path_factory.mktemp("restored"))
-        assert restored.merge(saved) == log.version()
+        assert restored.merge(saved) == len(expected)
+        assert restored.version() == log.version()
         assert restored.merge(saved) == 0
         assert words_in(restored) == expected
 

@@ -8,3 +8,6 @@ COMMENT ON VIEW region_labels IS 'Regions that people named.';
 COMMENT ON COLUMN region_labels.region_id IS 'See regions.';
 COMMENT ON COLUMN region_labels.image_id IS 'See images.';
 COMMENT ON COLUMN region_labels.word_id IS 'See words.';
+
+COMMENT ON VIEW done IS 'Photos that people marked done: their keywords are complete.';
+COMMENT ON COLUMN done.image_id IS 'See images.';

@@ -2,10 +2,12 @@
 
 CREATE VIEW rejections AS SELECT image_id, word_id FROM internal.verdicts WHERE NOT present;
 
+CREATE VIEW done AS FROM internal.done;
+
 -- A name lapses when its word is later rejected on that photo.
 CREATE VIEW region_labels AS
 SELECT internal.region_id(image_id, region) AS region_id, image_id, word_id
 FROM internal.named_regions
-JOIN catalog.images USING (picture_id)
-JOIN internal.words USING (key)
+JOIN catalog.copies USING (picture_key, picture_id)
+JOIN internal.spellings USING (key)
 ANTI JOIN rejections USING (image_id, word_id);
