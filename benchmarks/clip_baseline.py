@@ -17,7 +17,7 @@ import onnxruntime
 from PIL import Image, ImageOps
 
 from searchengine.arrays import Array
-from searchengine.vision.transformer import Affine, Graph, Layer
+from searchengine.vision.encoders.transformer import Affine, Graph, Layer
 
 SIDE, PATCH, WIDTH, HEADS, LAYERS, OUTPUTS, BATCH = 256, 32, 768, 12, 12, 512, 8
 GRID = SIDE // PATCH

@@ -41,7 +41,7 @@ class Settings:
     folder_keywords: bool = False
     model_folder: str | None = None
     open_vocabulary: bool | None = None
-    """None leaves it to come on when there is too little to learn from."""
+    """None where nobody has chosen: an index of the first release goes on without it."""
     word_list: str | None = None
     """The file of words that the text model may propose, if not the built-in list."""
 
@@ -51,6 +51,17 @@ class Settings:
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name)
+
+    @classmethod
+    def of_new_index(cls) -> "Settings":
+        return cls(open_vocabulary=os.environ.get("SEARCHENGINE_OPEN_VOCABULARY") != "0")
+
+    def brought_up_to_date(self) -> "Settings":
+        """Vectors that took in the first SigLIP cannot be added to, so photos are read again."""
+        if not self.vision.siglip:
+            return self
+        renewed = self.with_training(self.recipe, self.training)
+        return replace(renewed, open_vocabulary=self.open_vocabulary is not False)
 
     def with_training(self, recipe: str | None, training: Mapping[str, Any]) -> "Settings":
         """Departures add up, until a recipe is named and they start again from it."""
@@ -86,9 +97,7 @@ class Settings:
 
     @property
     def uses_text_model(self) -> bool:
-        """A recipe that runs SigLIP anyway has it unless it is declined."""
-        wanted = self.vision.siglip if self.open_vocabulary is None else self.open_vocabulary
-        return wanted and self.allows_text_model
+        return bool(self.open_vocabulary) and self.allows_text_model
 
     @property
     def analysis(self) -> str:

@@ -36,7 +36,7 @@ index_options = options(
     click.option(
         "--open-vocabulary/--no-open-vocabulary",
         default=None,
-        help="Search by any words too.  [default: if there are too few keywords]",
+        help="Search by any words too.  [default: on]",
     ),
     click.option(
         "--word-list",

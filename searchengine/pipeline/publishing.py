@@ -46,7 +46,7 @@ def is_up_to_date(work: Work, settings: Settings) -> bool:
 
 def publish(work: Work, settings: Settings, progress: Progress, occasion: Occasion) -> Manifest:
     progress.start("Cataloguing")
-    manifest = _draft(work, settings, progress)
+    manifest = _draft(work, settings)
     if manifest.shape and occasion != "never":
         manifest = _with_model(work, manifest, settings, progress, occasion)
     if manifest.run_id and not is_annotated(manifest):
@@ -74,12 +74,12 @@ def refresh_user_copy(work: Work, manifest: Manifest, progress: Progress) -> str
     return copy_staleness(work.folder, manifest)
 
 
-def _draft(work: Work, settings: Settings, progress: Progress) -> Manifest:
+def _draft(work: Work, settings: Settings) -> Manifest:
     """A new catalog, with the published model if that still fits the analysis."""
     log, published = CorrectionLog(work.folder), read_manifest(work.folder)
     version = log.version()
     refresh_vocabulary(work, settings)
-    text_model = _draft_text_model(work, settings, progress)
+    text_model = _draft_text_model(work, settings)
     segments = []
     if published and published.analysis == settings.analysis and published.run_id:
         lexicon, run_id, segments = published.lexicon, published.run_id, published.segments
@@ -146,16 +146,14 @@ def _trained_on(draft: Snapshot, settings: Settings) -> TrainingInputs | None:
     return msgspec.convert(stored or {}, TrainingInputs)
 
 
-def _draft_text_model(work: Work, settings: Settings, progress: Progress) -> TextModel | None:
+def _draft_text_model(work: Work, settings: Settings) -> TextModel | None:
     """Call it before the catalog is written, which must have the listed words."""
-    if not settings.uses_text_model:
+    if not settings.uses_text_model or not work.shape(settings.analysis).files:
         return None
-    from searchengine.pipeline.stages.embed import adopt_pictures
-    from searchengine.pipeline.stages.text_estimates import write_text_model
+    from searchengine.pipeline.stages.embed import Embedder
 
-    adopt_pictures(work, settings)
     add_words(work, listed_words(work), settings.language)
-    return write_text_model(work, settings, progress)
+    return Embedder(work, settings).completed()
 
 
 def _first_outdated(published: Manifest, now: TextModel | None) -> int | None:

@@ -6,15 +6,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from itertools import compress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from searchengine import threads
 from searchengine.collection.folders import Scan
 from searchengine.collection.tables import TableOptions
+from searchengine.collection.tables.word_lists import read_word_list
 from searchengine.errors import SearchEngineError
 from searchengine.pipeline import publishing
 from searchengine.pipeline.policy import InterimSchedule, Occasion
@@ -29,7 +32,7 @@ from searchengine.pipeline.stages.scan import (
     scanned_files,
 )
 from searchengine.pipeline.stages.tokens import refresh_tokens
-from searchengine.pipeline.text_model import OpenVocabulary
+from searchengine.pipeline.word_list import refresh_word_list
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.activity import RecordedProgress
@@ -37,6 +40,9 @@ from searchengine.store.layout import IndexFolder
 from searchengine.store.manifest import read_manifest, require_manifest
 from searchengine.store.problems import record_problems
 from searchengine.store.work import Work, open_work
+
+if TYPE_CHECKING:
+    from searchengine.pipeline.text_model import TextModelStage
 
 _FIRST_INTERIM_SECONDS = 3
 _INTERIM_SPACING = 5
@@ -75,6 +81,7 @@ class Run:
         self.summary = Summary()
         self._started = time.perf_counter()
         self._settings_before = self.settings
+        self._text_model: TextModelStage | None = None
         published = read_manifest(work.folder)
         self._run_before = published.run_id if published else None
 
@@ -84,7 +91,6 @@ class Run:
 
     def index(self, request: Request) -> Summary:
         settings = self._requested_settings(request)
-        self._open_vocabulary = OpenVocabulary(self, request)
         if settings.tokens:
             self._read_tokens(request, settings)
         else:
@@ -95,7 +101,7 @@ class Run:
             first = self.work.rows("SELECT path, reason FROM skipped LIMIT 1")
             cause = f": {first[0]['path']}: {first[0]['reason']}" if first else ""
             raise SearchEngineError(f"None of the photos could be read{cause.rstrip('.')}.")
-        self._open_vocabulary.complete()
+        self._read_with_text_model(request)
         record_problems(self.work.folder, "run", self.summary.notes)
         return self.finish("if due")
 
@@ -168,12 +174,29 @@ class Run:
             raise SearchEngineError(
                 "An index holds photos or ready-made blobs, not both; name another with --index."
             )
+        if word_list := request.settings.get("word_list"):
+            read_word_list(Path(word_list))
+        before = self.settings.brought_up_to_date() if known else Settings.of_new_index()
         return replace(
-            self.settings.with_training(request.recipe, request.training),
+            before.with_training(request.recipe, request.training),
             tokens=tokens,
             exclude=list(dict.fromkeys([*self.settings.exclude, *request.exclude])),
             **request.settings,
         )
+
+    def _read_with_text_model(self, request: Request) -> None:
+        from searchengine.pipeline.workers import start_workers
+
+        notes = self.summary.notes
+        if self._text_model and self.work.shape(self.settings.analysis).files:
+            notes += refresh_word_list(self.work, self.settings.word_list)
+            notes += self._text_model.read_all(
+                partial(start_workers, request.workers, request.scheduler),
+                partial(publishing.publish, self.work, self.settings, Progress(), "interim"),
+                request.live,
+            )
+        elif request.settings.get("open_vocabulary") and not self.settings.allows_text_model:
+            notes.append("The papers' recipes are never helped by a text model.")
 
     def _add_folder(self, path: bytes, holds_tokens: bool) -> None:
         self.work.execute(
@@ -199,6 +222,10 @@ class Run:
         work = self.work
         self.progress.start("Looking for photos")
         scans = self._accept(request, settings)
+        if settings.uses_text_model:
+            from searchengine.pipeline.text_model import TextModelStage
+
+            self._text_model = TextModelStage(work, settings, self.progress)
         changes = find_changes(work, scans, settings.analysis)
         moved = self._read_photos(request, changes) if changes.pending else set()
 
@@ -255,7 +282,8 @@ class Run:
                 refresh_keywords(self.work, self.settings, _unread(changes))
                 publishing.publish(self.work, self.settings, Progress(), "interim")
                 schedule.record(started, time.monotonic(), added)
-                self._open_vocabulary.glance(changes.pending, workers)
+                if self._text_model:
+                    self._text_model.read_sample(workers, added, len(changes.pending) - added)
 
         with start_workers(request.workers, request.scheduler, len(changes.pending)) as workers:
             reader.read(workers, self.progress, publish_if_due)

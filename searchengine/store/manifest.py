@@ -21,7 +21,7 @@ class Segment(msgspec.Struct, frozen=True):
 
 
 class TextModel(msgspec.Struct, frozen=True):
-    """The part that gives each picture its SigLIP vector, and how far SigLIP has come."""
+    """The text model whose vectors the pictures have, and how many it has read itself."""
 
     name: str
     read: int
@@ -29,7 +29,6 @@ class TextModel(msgspec.Struct, frozen=True):
     first_estimated: int | None
     """A picture's id."""
     shape: dict[str, Any]
-    estimates_shape: dict[str, Any]
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -55,11 +54,7 @@ class Manifest(msgspec.Struct, frozen=True):
 
     @property
     def names(self) -> set[str]:
-        return {self.catalog, *self.model_names, *(segment.name for segment in self.segments)}
-
-    @property
-    def model_names(self) -> set[str]:
-        return {self.lexicon, *([self.text_model.name] if self.text_model else [])}
+        return {self.catalog, self.lexicon, *(segment.name for segment in self.segments)}
 
 
 def read_manifest(folder: IndexFolder) -> Manifest | None:
@@ -84,7 +79,7 @@ def switch_to(folder: IndexFolder, manifest: Manifest) -> None:
     """Publish in one step. Readers keep the files that they have open, even once deleted."""
     previous = read_manifest(folder)
     # A search that began a moment ago may yet load its model.
-    kept = manifest.names | (previous or manifest).model_names
+    kept = manifest.names | {(previous or manifest).lexicon}
     for name in manifest.names:
         _flush(folder.published / name)
     write_json(folder.pointer, manifest)

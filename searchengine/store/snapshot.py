@@ -19,6 +19,7 @@ from searchengine.store.layout import IndexFolder
 from searchengine.store.manifest import Manifest, read_manifest, require_manifest
 from searchengine.store.named_regions import Outlines
 from searchengine.store.overlay import lay_over
+from searchengine.store.text_vectors import READ, text_folder
 from searchengine.store.vectors import Shape, map_vectors
 
 if TYPE_CHECKING:
@@ -99,18 +100,27 @@ class Snapshot:
             region_starts=np.concatenate([[0], np.cumsum(counts, dtype=np.int64)]),
             region_areas=self.vectors["region_areas"],
             region_vectors=self.vectors["region_vectors"],
+            text_vectors=self._text_vectors.get("photo_vectors"),
+            region_text_vectors=self._text_vectors.get("region_vectors"),
         )
+
+    @property
+    def text_read(self) -> Array:
+        """The ids of the pictures that the text model has read itself. The rest are estimated."""
+        return np.flatnonzero(self._text_vectors.get("states", np.zeros(0)) == READ)
+
+    @cached_property
+    def _text_vectors(self) -> dict[str, Array]:
+        if not (model := self.manifest.text_model):
+            return {}
+        folder = text_folder(self.folder.vectors(self.manifest.analysis), model.name)
+        return map_vectors(folder, Shape(model.shape))
 
     @cached_property
     def model(self) -> "Model | None":
         from searchengine.lexicon.model import Model
 
-        model = Model.load(self.part(self.manifest.lexicon)) if self.manifest.run_id else None
-        if model and self.manifest.text_model:
-            from searchengine.lexicon.text_terms import with_text_model
-
-            return with_text_model(model, self)
-        return model
+        return Model.load(self.part(self.manifest.lexicon)) if self.manifest.run_id else None
 
     @cached_property
     def result_tables(self) -> dict[str, str]:

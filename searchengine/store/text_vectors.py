@@ -1,87 +1,72 @@
-"""SigLIP's vector for each picture of a snapshot: as read, or estimated until it is."""
+"""The text model's vectors, row for row with those of the first pass.
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
+Rows are written in place and in any order, so a picture's estimate gives way to its real vector
+under a running server. Its state is written last: a row cut short by a crash is read again.
+"""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
-from scipy.fft import dct, idct
 
-from searchengine.arrays import Array
-from searchengine.store.vectors import Shape, map_vectors
+from searchengine.arrays import Array, ranges
+from searchengine.store.vectors import Shape
+from searchengine.vision.packing import WIDTH
 
-if TYPE_CHECKING:
-    from searchengine.store.snapshot import Snapshot
-
-ANALYSIS = "siglip-base-dct"
-"""Its name among the stored analyses. No recipe is part of it, so it outlasts a change of one."""
-
-_BLOCK = 1024
-"""Rows widened to float32 at once: they stay in the processor's cache."""
-_ROWS_A_THREAD = 50_000
+MISSING, ESTIMATED, READ = range(3)
 
 
-def compact(vectors: Array) -> dict[str, Array]:
-    """A byte a dimension, and the factor that gives each row the length 1.
-
-    A few dimensions are far larger than the rest. The cosine transform, a rotation, spreads them
-    out, and so cuts the error of rounding to a quarter.
-    """
-    turned = dct(vectors, norm="ortho")
-    whole = np.round(127 * turned / np.abs(turned).max(axis=1, keepdims=True))
-    scales = 1 / np.linalg.norm(whole, axis=1)
-    return {"vectors": whole.astype(np.int8), "scales": scales.astype(np.float32)}
+def text_folder(analysis_folder: Path, name: str) -> Path:
+    return analysis_folder / f"text-{name}"
 
 
-def restored(store: dict[str, Array], rows: Array) -> Array:
-    """These rows of what `compact` gave, as SigLIP's vectors again."""
-    return np.asarray(idct(store["vectors"][rows] * store["scales"][rows, None], norm="ortho"))
+class TextVectorFiles:
+    """For the indexer. Opening them makes room for every picture."""
+
+    def __init__(self, folder: Path, region_counts: Array) -> None:
+        self.region_starts = np.concatenate([[0], np.cumsum(region_counts, dtype=np.int64)])
+        folder.mkdir(exist_ok=True)
+        self.shape = self._shape(len(region_counts))
+        paths = {name: folder / f"{name}.bin" for name in self.shape.files}
+        held = self._shape(min(_size(paths["states"]), len(region_counts)))
+        if any(_size(paths[name]) < _bytes(*held.files[name]) for name in paths):
+            paths["states"].unlink()  # The files were cut short, so all is read again.
+        self.photos, self.regions, self.states = (
+            _mapped(paths[name], *layout) for name, layout in self.shape.files.items()
+        )
+
+    def regions_of(self, pictures: Array) -> Array:
+        return ranges(self.region_starts[pictures], self.region_starts[pictures + 1])
+
+    def write(self, pictures: Array, photos: Array, regions: Array, state: int) -> None:
+        self.photos[pictures], self.regions[self.regions_of(pictures)] = photos, regions
+        self.photos.flush()
+        self.regions.flush()
+        self.states[pictures] = state
+        self.states.flush()
+
+    def _shape(self, pictures: int) -> Shape:
+        return Shape(
+            {
+                "photo_vectors": ("|i1", [pictures, WIDTH]),
+                "region_vectors": ("|u1", [int(self.region_starts[pictures]), WIDTH // 2]),
+                "states": ("|u1", [pictures]),
+            }
+        )
 
 
-class PictureVectors:
-    def __init__(self, snapshot: "Snapshot") -> None:
-        state = snapshot.manifest.text_model
-        assert state is not None
-        part = snapshot.part(state.name)
-        self.usual: Array = np.load(part / "usual.npy")
-        self._stores = [map_vectors(snapshot.folder.vectors(ANALYSIS), Shape(state.shape))]
-        if state.estimated:
-            self._stores.append(map_vectors(part, Shape(state.estimates_shape)))
-        self._rows: Array = np.load(part / "rows.npy")
-        """Each picture's row, counting on through the estimates; -1 if no photo has it any more."""
-
-    @property
-    def read(self) -> Array:
-        """The ids of the pictures that SigLIP has seen itself."""
-        return np.flatnonzero((self._rows >= 0) & (self._rows < len(self._stores[0]["scales"])))
-
-    def take(self, picture_ids: Array) -> Array:
-        """(pictures, dimensions) of length 1, or zeros for a picture that has none."""
-        rows = np.where(picture_ids >= 0, self._rows[picture_ids], -1)
-        taken = np.zeros((len(rows), len(self.usual)), np.float32)
-        for store in self._stores:
-            held = (rows >= 0) & (rows < len(store["scales"]))
-            taken[held] = restored(store, rows[held])
-            rows = rows - len(store["scales"])
-        return taken
-
-    def products(self, direction: Array) -> Array:
-        """Every picture's product with `direction`, or NaN. A full scan, so nothing is missed."""
-        turned = dct(direction, norm="ortho")
-        found = [_scan(store["vectors"], turned) * store["scales"] for store in self._stores]
-        return np.asarray(np.concatenate([*found, [np.nan]], dtype=np.float32)[self._rows])
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
-def _scan(vectors: Array, direction: Array) -> Array:
-    products = np.empty(len(vectors), np.float32)
+def _bytes(dtype: str, size: Sequence[int]) -> int:
+    return np.dtype(dtype).itemsize * math.prod(size)
 
-    def scan_from(first: int) -> None:
-        stop = min(first + _ROWS_A_THREAD, len(vectors))
-        for start in range(first, stop, _BLOCK):
-            span = slice(start, min(start + _BLOCK, stop))
-            # Not `dot`, for which BLAS would start threads of its own, at five times the cost.
-            np.vecdot(vectors[span].astype(np.float32), direction, out=products[span])
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        list(pool.map(scan_from, range(0, len(vectors), _ROWS_A_THREAD)))
-    return products
+def _mapped(path: Path, dtype: str, size: Sequence[int]) -> np.memmap:
+    # Real zeros, not a hole: on a full disk this write fails, where one to the map would crash.
+    with path.open("ab") as file:
+        while (missing := _bytes(dtype, size) - file.tell()) > 0:
+            file.write(bytes(min(missing, 1 << 24)))
+    return np.memmap(path, dtype, "r+", shape=tuple(size))

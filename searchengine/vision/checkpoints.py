@@ -1,10 +1,10 @@
 """Fetches a publisher's weights once, and keeps the graphs built from them."""
 
+import errno
 import hashlib
-import os
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,17 @@ import onnxruntime
 from platformdirs import user_cache_path
 
 from searchengine.arrays import Array
+from searchengine.atomic import replacing
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 from searchengine.vision.settings import REVISION
 
 CPU = "CPUExecutionProvider"
 GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+
+_WEIGHTS = "model.safetensors"
+_MEGABYTE = 1_000_000
+_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Checkpoint:
     def weights(self, model_folder: Path | None, progress: Progress) -> dict[str, Array]:
         from safetensors.numpy import load_file
 
-        path = self.fetch("model.safetensors", model_folder, progress)
+        path = self.fetch(_WEIGHTS, model_folder, progress)
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
                 raise SearchEngineError(
@@ -68,34 +73,70 @@ class Checkpoint:
         held = try_to_load_from_cache(self.repository, name, revision=self.revision)
         if isinstance(held, str):
             return Path(held)
-        progress.say(f"Downloading {name} of {self.repository} ({self.megabytes} MB in all), once.")
+        if name == _WEIGHTS:
+            progress.say(f"Downloading {self.repository} ({self.megabytes:,} MB), once.")
         try:
-            return Path(hf_hub_download(self.repository, name, revision=self.revision))
+            # The models are public, so the user's token stays on this machine.
+            options: dict[str, Any] = {"token": False, "tqdm_class": _meter(progress)}
+            path = hf_hub_download(self.repository, name, revision=self.revision, **options)
         except Exception as error:  # Its transports share no base class.
-            raise SearchEngineError(
-                f"Could not download {self.repository} ({type(error).__name__}): connect to the "
-                f"internet once, or copy {name} from {self.address} into a folder and name it "
-                "with --model-folder."
-            ) from error
+            raise SearchEngineError(self._why_not(name, error)) from error
+        progress.start("Preparing the model")
+        return Path(path)
+
+    def _why_not(self, name: str, error: Exception) -> str:
+        from huggingface_hub.constants import HF_HUB_CACHE
+
+        if is_full := "No space left" in str(error) or getattr(error, "errno", 0) in _FULL:
+            remedy = f"free {self.megabytes:,} MB there"
+        else:
+            remedy = "connect to the internet once"
+        cause = f"the disk of {HF_HUB_CACHE} is full" if is_full else type(error).__name__
+        return (
+            f"Could not download {self.repository} ({cause}): {remedy}, or copy {name} from "
+            f"{self.address} into a folder and name it with --model-folder."
+        )
+
+
+def _meter(progress: Progress) -> type:
+    """A progress bar for the hub's client, which reports megabytes to `progress`."""
+    from tqdm import tqdm
+
+    class Meter(tqdm):  # type: ignore[misc]
+        def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, disable=True)
+            progress.start("Downloading (MB)", total and total // _MEGABYTE)
+            self.update(initial)
+
+        def update(self, n: int = 1) -> None:
+            progress.advance((self.n + n) // _MEGABYTE - self.n // _MEGABYTE)
+            self.n += n
+
+    return Meter
 
 
 def build_once(path: Path, build: Callable[[], bytes]) -> None:
     """The file appears whole or not at all, however many processes build it at once."""
-    if path.exists():
-        return
-    content = build()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        with open(Path(folder) / path.name, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(file.name, path)
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            draft.write_bytes(build())
 
 
+@cache
 def best_provider() -> str:
+    """ONNX Runtime offers a GPU's provider even where its driver is missing, so each is tried."""
     offered = onnxruntime.get_available_providers()
-    return next((provider for provider in GPU_PROVIDERS if provider in offered), CPU)
+    return next((each for each in GPU_PROVIDERS if each in offered and _loads(each)), CPU)
+
+
+def _loads(provider: str) -> bool:
+    from searchengine.vision.encoders.transformer import Graph
+
+    graph = Graph(heads=1, quantized=False)
+    trivial = graph.serialized([graph.node("Relu", graph.input("x", [1]))])
+    session = onnxruntime.InferenceSession(trivial, providers=[provider, CPU])
+    return provider in session.get_providers()
 
 
 def device() -> str:

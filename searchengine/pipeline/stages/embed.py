@@ -1,8 +1,6 @@
-"""Has SigLIP read the pictures that it has not seen, and stores their vectors in batches."""
+"""The second pass: the text model gives each picture, and each of its regions, a vector."""
 
-import time
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -11,91 +9,90 @@ from searchengine.arrays import Array
 from searchengine.collection.images.decoding import decode
 from searchengine.collection.photos import inspect_file
 from searchengine.errors import UnreadablePhotoError
-from searchengine.pipeline.runner import BATCH_SECONDS
-from searchengine.pipeline.workers import Failure, Workers
+from searchengine.pipeline.runner import BATCH_SIZE, run_in_batches
+from searchengine.pipeline.stages.text_estimates import find_bursts, write_estimates
+from searchengine.pipeline.workers import Arguments, Failure, Workers
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.resources import sql
-from searchengine.store.text_vectors import ANALYSIS, compact
-from searchengine.store.vectors import append_vectors, map_vectors
-from searchengine.store.work import Picture, Work
-from searchengine.vision.siglip import SIDE, WIDTH, PictureEncoder
-
-Unread = tuple[Picture, list[bytes]]
-"""A picture, and the files that hold it."""
-
-_ADOPTED_AT_ONCE = 10_000
+from searchengine.store.manifest import TextModel
+from searchengine.store.text_vectors import READ, TextVectorFiles, text_folder
+from searchengine.store.vectors import map_vectors
+from searchengine.store.work import Work
+from searchengine.vision.encoders import siglip
+from searchengine.vision.text_vectors import TextVectors, encode_picture
 
 
-def unread_pictures(work: Work) -> list[Unread]:
-    listed = work.execute(sql("open_vocabulary/unread"), {"siglip": ANALYSIS}).fetchall()
-    return [((key, orientation), locations) for key, orientation, locations in listed]
+class Embedder:
+    """For the pictures that the first pass has committed so far, of which there must be some."""
+
+    def __init__(self, work: Work, settings: Settings) -> None:
+        self._work, self._settings = work, settings
+        folder = work.folder.vectors(settings.analysis)
+        self._first_pass = map_vectors(folder, work.shape(settings.analysis))
+        counts = self._first_pass["region_counts"]
+        self._files = TextVectorFiles(text_folder(folder, siglip.NAME), counts)
+        listed = work.execute(sql("embed/order"), {"analysis": settings.analysis})
+        self._pictures = np.asarray(listed.fetchnumpy()["picture_id"])
+
+    @property
+    def unread(self) -> Array:
+        """The most informative first."""
+        return np.asarray(self._pictures[self._files.states[self._pictures] != READ])
+
+    def read(
+        self,
+        pictures: Array,
+        workers: Workers,
+        progress: Progress,
+        between_batches: Callable[[], None] = lambda: None,
+    ) -> None:
+        """One that is out of reach stays unread. A burst costs only its first frame."""
+        bursts = find_bursts(self._first_pass, self._files.region_starts, np.sort(pictures))
+        frames = [frame.picture for burst in bursts.values() for frame in burst]
+
+        def commit(batch: list[tuple[int, TextVectors | Failure]]) -> None:
+            read = {picture: each for picture, each in batch if isinstance(each, TextVectors)}
+            copied = {
+                frame.picture: TextVectors(vectors.photo, vectors.regions[frame.regions])
+                for picture, vectors in read.items()
+                for frame in bursts.get(picture, [])
+            }
+            if read := read | copied:
+                photos, regions = zip(*read.values(), strict=True)
+                with self._work.change():
+                    self._files.write(np.array([*read]), np.stack(photos), np.vstack(regions), READ)
+            progress.advance(len(copied))
+
+        jobs = self._jobs(pictures[~np.isin(pictures, frames)])
+        run_in_batches(workers.map(_read_picture, jobs), commit, progress, between_batches)
+
+    def completed(self) -> TextModel | None:
+        """Gives each unread picture an estimate. None without the model, or anything read."""
+        unread = np.sort(self.unread)
+        if not len(read := np.setdiff1d(self._pictures, unread)) or not siglip.is_prepared():
+            return None
+        write_estimates(self._first_pass, self._files, read, unread)
+        first = int(unread[0]) if len(unread) else None
+        return TextModel(siglip.NAME, len(read), len(unread), first, self._files.shape.files)
+
+    def _jobs(self, pictures: Array) -> Iterator[tuple[int, Arguments]]:
+        for start in range(0, len(pictures), BATCH_SIZE):
+            some = pictures[start : start + BATCH_SIZE].tolist()
+            parameters = {"analysis": self._settings.analysis, "pictures": some}
+            for picture, *source in self._work.execute(sql("embed/sources"), parameters).fetchall():
+                yield picture, (*source, self._settings.models)
 
 
-def adopt_pictures(work: Work, settings: Settings) -> None:
-    """Takes SigLIP's vectors from a recipe whose photo vectors end in them."""
-    if not settings.vision.siglip:
-        return
-    names = {"analysis": settings.analysis, "siglip": ANALYSIS}
-    listed = work.execute(sql("open_vocabulary/unadopted"), names).fetchall()
-    stored = map_vectors(work.folder.vectors(settings.analysis), work.shape(settings.analysis))
-    for start in range(0, len(listed), _ADOPTED_AT_ONCE):
-        some = listed[start : start + _ADOPTED_AT_ONCE]
-        vectors = stored["photo_vectors"][[row for row, _, _ in some], -WIDTH:].astype(np.float32)
-        _commit(work, dict(zip((each[1:] for each in some), vectors, strict=True)))
-
-
-def read_pictures(
-    work: Work,
-    unread: list[Unread],
-    workers: Workers,
-    model_folder: Path | None,
-    progress: Progress,
-) -> int:
-    """Returns how many were out of reach. Those keep their estimates until a later run."""
-    jobs = ((picture, (model_folder, picture, locations)) for picture, locations in unread)
-    batch: dict[Picture, Array] = {}
-    failures, committed = 0, time.monotonic()
-    for picture, vector in workers.map(_read_picture, jobs):
-        if isinstance(vector, Failure):
-            failures += 1
-        else:
-            batch[picture] = vector
-        progress.advance()
-        if time.monotonic() - committed > BATCH_SECONDS:
-            _commit(work, batch)
-            batch, committed = {}, time.monotonic()
-    _commit(work, batch)
-    return failures
-
-
-def encode_file(location: bytes, orientation: int, model_folder: Path | None) -> Array:
-    # Not from the thumbnail: one more round of JPEG leaves a cosine of only 0.95 with this.
-    image = decode(location, SIDE, orientation)
-    return _encoder(model_folder).encode(image)
-
-
-def _read_picture(model_folder: Path | None, picture: Picture, locations: list[bytes]) -> Array:
-    key, orientation = picture
+def _read_picture(
+    key: str, orientation: int, locations: list[bytes], outlines: list[str], models: Path | None
+) -> TextVectors:
     for location in locations:
         try:
             # Hours may have passed since the file was first read.
             if inspect_file(location).picture_key == key:
-                return encode_file(location, orientation, model_folder)
+                # Not from the thumbnail: one more round of JPEG leaves a cosine of only 0.95.
+                return encode_picture(decode(location, siglip.SIDE, orientation), outlines, models)
         except UnreadablePhotoError:
             continue
     raise UnreadablePhotoError("it has changed or is out of reach")
-
-
-_encoder: Callable[[Path | None], PictureEncoder] = cache(PictureEncoder)
-
-
-def _commit(work: Work, batch: dict[Picture, Array]) -> None:
-    if not batch:
-        return
-    with work.change():
-        shape, vectors = work.shape(ANALYSIS), compact(np.stack(list(batch.values())))
-        grown = append_vectors(work.folder.vectors(ANALYSIS), shape, vectors)
-        work.set(f"shape {ANALYSIS}", grown.files)
-        numbered = enumerate(batch, shape.rows("scales"))
-        work.append("pictures", ((ANALYSIS, row, *picture) for row, picture in numbered))

@@ -1,66 +1,73 @@
-"""Writes the part of a snapshot that holds the text model's view of each picture.
+"""Text vectors for pictures that the text model has not read, from their first-pass vectors.
 
-SigLIP takes three times as long as all else in a run. Until it has read a picture, the picture's
-vector is estimated from its DINOv2 vector, by kernel ridge regression on those already read. With
-1,000 of Corel-5k's 4,500 training photos read, that gives an mAP of 0.45, against 0.50 with all.
+The text model takes several times as long as all else in a run. So the later frames of a burst
+take the first one's vectors for good, and any other picture has an estimate until its turn comes.
 """
 
-import uuid
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from searchengine.arrays import Array, unit
-from searchengine.progress import Progress
-from searchengine.recipes import Settings
-from searchengine.resources import sql
-from searchengine.store.manifest import TextModel
-from searchengine.store.text_vectors import ANALYSIS, compact, restored
-from searchengine.store.vectors import Shape, append_vectors, map_vectors
-from searchengine.store.work import Work
-from searchengine.vision.text_vectors import usual_vector
+from searchengine.arrays import Array, Columns, unit
+from searchengine.store.text_vectors import ESTIMATED, TextVectorFiles
+from searchengine.vision.packing import pack_photos, pack_regions, unpack_regions
 
-MAX_LANDMARKS = 2000
-_RIDGE = 0.1
-_BATCH = 10_000
+MIN_PHOTO_SIMILARITY = 0.95
+MIN_REGION_SIMILARITY = 0.8
+"""A frame that shows something new has a region unlike any of the first frame's."""
+
+_MAX_EXAMPLES = 5000
+_RIDGE = 0.3
+_BLOCK = 2000
 
 
-def write_text_model(work: Work, settings: Settings, progress: Progress) -> TextModel | None:
-    """None until SigLIP has read one of the collection's pictures."""
-    names = {"analysis": settings.analysis, "siglip": ANALYSIS}
-    listed = work.execute(sql("open_vocabulary/rows"), names).fetchnumpy()
-    pictures, stored = np.asarray(listed["picture_id"]), np.asarray(listed["row"])
-    read, unread = pictures[stored >= 0], pictures[stored < 0]
-    if not len(read):
-        return None
-    part = work.folder.published / f"text-{uuid.uuid4().hex[:12]}"
-    part.mkdir()
-    shape, analysed = work.shape(ANALYSIS), work.shape(settings.analysis)
-    rows = np.full(analysed.rows("region_counts"), -1, np.int32)
-    rows[pictures] = stored
-    rows[unread] = shape.rows("scales") + np.arange(len(unread))
-    np.save(part / "rows.npy", rows)
-    usual = usual_vector(settings.models, work.threads, progress)
-    np.save(part / "usual.npy", usual)
-    estimates = Shape()
-    if len(unread):
-        photos = map_vectors(work.folder.vectors(settings.analysis), analysed)["photo_vectors"]
-        landmarks = read[:: len(read) // MAX_LANDMARKS + 1]
-        targets = restored(map_vectors(work.folder.vectors(ANALYSIS), shape), rows[landmarks])
-        estimates = _estimate(part, photos, landmarks, targets, unread)
-    first = int(unread[0]) if len(unread) else None
-    return TextModel(part.name, len(read), len(unread), first, shape.files, estimates.files)
+class Frame(NamedTuple):
+    picture: int
+    regions: Array
+    """For each of its regions, the most similar one of the burst's first frame, from 0."""
 
 
-def _estimate(part: Path, photos: Array, landmarks: Array, targets: Array, unread: Array) -> Shape:
-    known, mean, shape = unit(photos[landmarks]), targets.mean(axis=0), Shape()
+def find_bursts(
+    first_pass: Columns, region_starts: Array, pictures: Array
+) -> dict[int, list[Frame]]:
+    """The later frames of each burst, by its first. `pictures` rise, as files were scanned."""
 
-    def kernel(vectors: Array) -> Array:
-        return np.asarray(np.exp(vectors @ known.T - 1))
+    def regions(picture: int) -> Array:
+        return unit(first_pass["region_vectors"][slice(*region_starts[picture : picture + 2])])
 
-    ridge = _RIDGE * np.eye(len(known), dtype=np.float32)
-    weights = np.linalg.solve(kernel(known) + ridge, targets - mean)
-    for start in range(0, len(unread), _BATCH):
-        estimated = kernel(unit(photos[unread[start : start + _BATCH]])) @ weights + mean
-        shape = append_vectors(part, shape, compact(estimated))
-    return shape
+    bursts: dict[int, list[Frame]] = defaultdict(list)
+    first, first_vector = -1, None
+    for picture in pictures.tolist():
+        vector = unit(first_pass["photo_vectors"][picture])
+        if first_vector is not None and vector @ first_vector >= MIN_PHOTO_SIMILARITY:
+            similarity = regions(picture) @ regions(first).T
+            if min(similarity.max(axis).min() for axis in (0, 1)) >= MIN_REGION_SIMILARITY:
+                bursts[first].append(Frame(picture, similarity.argmax(axis=1)))
+                continue
+        first, first_vector = picture, vector
+    return dict(bursts)
+
+
+def write_estimates(
+    first_pass: Columns, files: TextVectorFiles, read: Array, unread: Array
+) -> None:
+    if not len(unread):
+        return
+    photos, regions = first_pass["photo_vectors"], first_pass["region_vectors"]
+    examples = read[:: len(read) // _MAX_EXAMPLES + 1]
+    parts = files.regions_of(examples)
+    estimate_photos = _ridge_regression(photos[examples], unit(files.photos[examples]))
+    estimate_regions = _ridge_regression(regions[parts], unpack_regions(files.regions[parts]))
+    for some in np.array_split(unread, len(unread) // _BLOCK + 1):
+        photo_vectors = pack_photos(estimate_photos(photos[some]))
+        region_vectors = pack_regions(estimate_regions(regions[files.regions_of(some)]))
+        files.write(some, photo_vectors, region_vectors, ESTIMATED)
+
+
+def _ridge_regression(inputs: Array, targets: Array) -> Callable[[Array], Array]:
+    from sklearn.linear_model import Ridge
+
+    fitted = Ridge(_RIDGE).fit(unit(inputs), targets)
+    return lambda vectors: np.asarray(fitted.predict(unit(vectors)), np.float32)
