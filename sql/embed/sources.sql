@@ -9,5 +9,5 @@ SELECT picture_id, picture_key, orientation, list(location ORDER BY image_id), o
 FROM outlined
 JOIN (FROM pictures WHERE analysis = $analysis) USING (picture_id)
 JOIN files USING (picture_key, orientation)
-GROUP BY ALL
-ORDER BY list_position($pictures, picture_id);
+GROUP BY picture_id, picture_key, orientation, outlines
+ORDER BY list_position($pictures, outlined.picture_id);
