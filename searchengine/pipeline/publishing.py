@@ -16,6 +16,7 @@ from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.store import parts, user_copy
+from searchengine.store.correcting import note_learned
 from searchengine.store.corrections import CorrectionLog
 from searchengine.store.database import Row
 from searchengine.store.layout import read_json
@@ -124,6 +125,7 @@ def _with_model(
         with threads.at_most(work.threads):
             lexicon, run_id = teach(work, snapshot, lessons, settings, progress)
         (snapshot.part(lexicon) / _INPUTS_FILE).write_bytes(msgspec.json.encode(inputs))
+        note_learned(snapshot.part(lexicon), snapshot.corrections_version)
     work.set("untaught", 0)
     empty = parts.write_segment(work, settings.analysis, range(0), [])
     return msgspec.structs.replace(
