@@ -78,7 +78,7 @@ def index_demo(index: "Index") -> "Summary":
     scenes = index.path / "composed"
     if index.folder.work.exists() and not scenes.exists():
         raise SearchEngineError(f"{index.path} holds your own index; give the demo another folder.")
-    return index.index(scenes, _compose_collection(scenes, index.progress))
+    return index.index(scenes, _compose_collection(scenes, index.progress), open_vocabulary=False)
 
 
 def _compose_collection(folder: Path, progress: Progress) -> Path:
