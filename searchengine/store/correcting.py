@@ -138,6 +138,16 @@ class Corrections:
         rows = self._published().rows(sql("search/corrections"))
         return [row for row in rows if author is None or row["author"] == tidy(author)]
 
+    def authors(self) -> dict[str, int]:
+        """How many corrections each author has in force."""
+        query = "SELECT author, count(*) AS count FROM internal.corrections WHERE author NOTNULL "
+        rows = self._published().rows(query + "GROUP BY author ORDER BY author")
+        return {row["author"]: row["count"] for row in rows}
+
+    def author_of(self, batch: str) -> str | None:
+        """None if there is no such batch, or if it is from before there were authors."""
+        return self._log.author_of(batch)
+
     def unlearned(self) -> int:
         """How many corrections were made, imported or undone since the model was trained."""
         snapshot = self._published()

@@ -112,6 +112,11 @@ class CorrectionLog:
                 raise SearchEngineError(f"{whose} has no corrections to undo.")
             return _add_batch(log, [Correction("undo", value=each) for each in batches], author)
 
+    def author_of(self, batch: str) -> str | None:
+        with self.file.reading() as log:
+            found = log.entries("WHERE batch = ? LIMIT 1", batch)
+        return found[0].author if found else None
+
     def version(self, actions: Sequence[Action] = _SHOWN_ACTIONS) -> int:
         """Rises with every entry of these actions; by default, with all that a search can see."""
         with self.file.reading() as log:
