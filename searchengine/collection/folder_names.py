@@ -22,4 +22,5 @@ def folder_keywords(relative: bytes) -> tuple[Keyword, ...]:
         for part in filter(None, dated.groups() if dated else [name]):
             if not _GENERIC_FOLDER.fullmatch(part) and not re.fullmatch(r"\d{1,3}", part):
                 path.append(part.replace("_", " "))
-    return merged(path_keywords(path))
+    # Folders are no thesaurus: `Holidays/Beach` does not make every beach a holiday.
+    return merged(Keyword(each.text, each.kind) for each in path_keywords(path))

@@ -1,12 +1,20 @@
-"""Finds the collection's words from what people type."""
+"""Finds the collection's words from what people type.
 
-import difflib
+A `Vocabulary` is made anew after each correction, so it reads only the words that it is asked for.
+"""
+
+import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
+from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
-from searchengine.text.inflection import fold, number_forms
+from searchengine.text.inflection import fold, singulars, without_full_stop
+from searchengine.text.spelling import close_spellings
+from searchengine.text.words import UNSPACED, word_key
 
 
 @dataclass(frozen=True)
@@ -24,67 +32,146 @@ class Word:
     proposed: bool
     """By the text model; people have not yet said enough of it to calibrate on."""
     proposals: int
+    in_doubt: bool = False
+    """Its kind is a guess."""
+    shown: bool = True
+    """False for a word of captions that cannot be seen: it is searched, and never offered."""
+    controlled: bool = False
+    """A term of the thesaurus, which no photo need have."""
+    broad: bool = False
+    """It has narrower words."""
+
+    @property
+    def is_searchable(self) -> bool:
+        return bool(self.photos or self.predicted or self.controlled or self.broad)
+
+
+_COLUMNS = ", ".join(each.name for each in fields(Word))
+
+
+class _Names:
+    """All that people may type for a word. It lasts until the thesaurus changes."""
+
+    def __init__(self, snapshot: Snapshot, digest: int | None) -> None:
+        self.digest = digest
+        self.exact: defaultdict[str, list[int]] = defaultdict(list)
+        self.singular: defaultdict[str, list[int]] = defaultdict(list)
+        listed = snapshot.columns("SELECT name, word_id, exact FROM internal.names")
+        for name, word_id, is_exact in zip(*(c.tolist() for c in listed.values()), strict=True):
+            (self.exact if is_exact else self.singular)[name].append(word_id)
+        self.lines = "\n".join(["", *self.exact, *self.singular, ""])
+        self.longest = max((name.count(" ") + 1 for name in self.exact), default=1)
+
+    def any_form(self, name: str) -> list[int]:
+        return self.exact.get(name, []) + self.singular.get(name, [])
+
+    def around(self, part: str) -> list[str]:
+        """The names that have this as whole words; in a script without spaces, anywhere."""
+        lines, found, is_unspaced = self.lines, [], bool(UNSPACED.search(part))
+        for match in re.finditer(re.escape(part), lines):
+            start, end = match.span()
+            if is_unspaced or not (lines[start - 1].isalnum() or lines[end].isalnum()):
+                found.append(lines[lines.rfind("\n", 0, start) + 1 : lines.find("\n", end)])
+        return found
+
+
+_names_of: WeakKeyDictionary[Snapshot, _Names] = WeakKeyDictionary()
 
 
 class Vocabulary:
     def __init__(self, snapshot: Snapshot) -> None:
-        rows = snapshot.rows(f"SELECT {', '.join(Word.__annotations__)} FROM internal.words")
-        words = (Word(**row) for row in rows)
-        self.words = sorted(words, key=lambda word: -max(word.photos, word.proposals))
-        """Commonest first."""
-        self.language: str = snapshot.manifest.settings["language"]
-        self._by_fold: dict[str, list[Word]] = defaultdict(list)
-        for word in self.words:
-            if word.photos or word.predicted:
-                self._by_fold[fold(word.word)].append(word)
-        self.longest_phrase = max((key.count(" ") + 1 for key in self._by_fold), default=1)
+        self.language: str = snapshot.manifest.settings.language
+        self._snapshot = snapshot
+        self._read: dict[int, Word | None] = {}
+        self._expanded: dict[int, list[Word]] = {}
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """All of them, commonest first."""
+        return self._select("true ORDER BY greatest(photos, proposals) DESC, word_id")
+
+    @property
+    def longest_phrase(self) -> int:
+        return self._names.longest
+
+    def by_id(self, word_ids: Iterable[int]) -> list[Word]:
+        """Those that a search can find, commonest first."""
+        wanted = dict.fromkeys(word_ids)
+        if missing := [n for n in wanted if n not in self._read]:
+            found = self._select(f"word_id IN ({', '.join(map(str, missing))})")
+            self._read |= dict.fromkeys(missing) | {word.word_id: word for word in found}
+        words = [word for n in wanted if (word := self._read[n]) and word.is_searchable]
+        return sorted(words, key=lambda word: -max(word.photos, word.proposals))
 
     def exactly(self, text: str) -> list[Word]:
-        return self._by_fold.get(fold(text), [])
+        """The words with this spelling, now or before a merge, whatever its case and accents."""
+        return self.by_id(self._names.exact.get(fold(without_full_stop(text)), []))
 
     def inflected(self, text: str) -> list[Word]:
-        """The word itself first, then its singular or plural. Names are not inflected."""
-        forms = [word for form in number_forms(fold(text)) for word in self._by_fold.get(form, [])]
-        if self.language != "en":
-            forms += self._by_lemma.get(self._lemma(text), [])
-        return list(dict.fromkeys([*self.exactly(text), *(w for w in forms if w.kind == "thing")]))
+        """The word itself, or else its singular or plural. Names are not inflected."""
+        exact = self.exactly(text)
+        if any(word.kind == "thing" for word in exact):
+            return exact
+        others = self.by_id(n for name in self._forms(text) for n in self._names.any_form(name))
+        return exact + [word for word in others if word.kind == "thing"]
+
+    def containing(self, text: str) -> list[Word]:
+        """The other words with photos that have this one inside: "Canada Goose" for "geese"."""
+        forms = [form for form in self._forms(text) if form]
+        names = {name for form in forms for name in self._names.around(form)}.difference(forms)
+        itself = {n for form in forms for n in self._names.exact.get(form, [])}
+        inside = {n for name in names for n in self._names.any_form(name)} - itself
+        return [word for word in self.by_id(sorted(inside)) if word.photos]
 
     def expand(self, word: Word) -> list[Word]:
-        """Every word whose keywords and predictions a search for this one takes in; it first."""
-        return [word]
+        """The word, then all else whose stored predictions a search for it takes in: narrower
+        words, and spellings that were merged since training, which have their word's `word_id`."""
+        if word.word_id not in self._expanded:
+            rows = self._snapshot.rows(sql("store/predicted_under"), {"word_id": word.word_id})
+            owners = {each.word_id: each for each in self.by_id(row["word_id"] for row in rows)}
+            self._expanded[word.word_id] = [
+                replace(owners[row["word_id"]], **row) for row in rows if row["word_id"] in owners
+            ]
+        return [word, *self._expanded[word.word_id]]
 
-    def starting_with(self, text: str) -> list[Word]:
+    def starting_with(self, text: str, limit: int | None = None) -> list[Word]:
         """Commonest first; words that begin so come before those with a later part that does."""
-        start = fold(text)
-        first = [words for key, words in self._by_fold.items() if key.startswith(start)]
-        later = [words for key, words in self._by_fold.items() if f" {start}" in key]
-        return list(dict.fromkeys(word for words in first + later for word in words))
+        query = sql("store/completions").format(columns=_COLUMNS)
+        rows = self._snapshot.rows(query, {"start": fold(text), "limit": limit})
+        return [Word(**row) for row in rows]
 
     def resembling(self, text: str, count: int = 3) -> list[Word]:
-        close = difflib.get_close_matches(fold(text), self._by_fold, count, cutoff=0.65)
-        found = [self._by_fold[key][0] for key in close] + self.starting_with(text)
-        return list(dict.fromkeys(found))[:count]
+        """Those that it may be a slip for, or the start of."""
+        close = close_spellings(fold(text), self._names.exact.keys())
+        found = [word for name in close for word in self.by_id(self._names.exact[name])]
+        return list(dict.fromkeys(found + self.starting_with(text, count)))[:count]
 
     def cluster_of(self, word: Word) -> list[Word]:
         """The other words that the model cannot tell from this one."""
-        return [each for each in self._clusters.get(word.model_word_id, []) if each != word]
+        shared = self._clusters.get(word.model_word_id, [])
+        return [each for each in shared if each.word_id != word.word_id]
 
     @cached_property
     def _clusters(self) -> dict[int | None, list[Word]]:
-        clusters: dict[int | None, list[Word]] = defaultdict(list)
-        for word in self.words:
-            if word.model_word_id is not None:
-                clusters[word.model_word_id].append(word)
+        clusters = defaultdict(list)
+        members = "SELECT model_word_id FROM internal.words WHERE model_word_id <> trained_id"
+        for word in self._select(f"model_word_id IN ({members}) ORDER BY photos DESC, word_id"):
+            clusters[word.model_word_id].append(word)
         return clusters
 
     @cached_property
-    def _by_lemma(self) -> dict[str, list[Word]]:
-        lemmas = defaultdict(list)
-        for word in self.words:
-            lemmas[self._lemma(word.word)].append(word)
-        return lemmas
+    def _names(self) -> _Names:
+        snapshot = self._snapshot
+        digest = snapshot.value("SELECT bit_xor(hash(name, word_id)) FROM internal.names")
+        names = _names_of.get(snapshot)
+        if names is None or names.digest != digest:
+            names = _names_of[snapshot] = _Names(snapshot, digest)
+        return names
 
-    def _lemma(self, text: str) -> str:
-        import simplemma
+    def _forms(self, text: str) -> list[str]:
+        key = without_full_stop(word_key(text))
+        return [fold(form) for form in (key, *singulars(key, self.language))]
 
-        return fold(" ".join(simplemma.lemmatize(part, self.language) for part in text.split()))
+    def _select(self, condition: str) -> list[Word]:
+        rows = self._snapshot.rows(f"SELECT {_COLUMNS} FROM internal.words WHERE {condition}")
+        return [Word(**row) for row in rows]

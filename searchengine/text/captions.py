@@ -9,9 +9,10 @@ from statistics import mode
 from typing import NamedTuple
 
 from searchengine.text.boilerplate import without_credits
+from searchengine.text.inflection import lemma
 from searchengine.text.kinds import Looks
-from searchengine.text.wordlists import dictionary, function_words, language_code
-from searchengine.text.words import Keyword, Kind, merged, tidy, word_key
+from searchengine.text.wordlists import function_words, language_code
+from searchengine.text.words import UNSPACED, Keyword, Kind, merged, tidy, word_key
 
 # A pair of words is a compound once it is this frequent, and this large a share of the uses of
 # both (Dice's coefficient). In Flickr8k that takes "tennis ball" and leaves "dog runs".
@@ -22,14 +23,6 @@ _MAX_NAME = 4
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963]"
 _TOKEN = re.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|\S")
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|nell|all|un)['’](?=[^\WA-Z]|[AEIOUÉ])|['’]s$|n['’]t$")
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese, Chinese
-# Where the dictionary's choice is the wrong one for a picture.
-_ENGLISH_LEMMAS = {
-    "leaves": "leaf", "glasses": "glasses", "sunglasses": "sunglasses", "shorts": "shorts",
-    "woods": "woods", "painting": "painting", "paintings": "painting", "graffiti": "graffiti",
-    "playing": "play", "singing": "sing", "swinging": "swing", "sitting": "sit", "hanging": "hang",
-    "boxing": "boxing", "bowling": "bowling", "fencing": "fencing", "poles": "pole",
-}  # fmt: skip
 
 # An adjective that goes with anything makes no compound, however frequent the pair.
 _ENGLISH_ADJECTIVES = frozenset(
@@ -64,28 +57,17 @@ def caption_terms(text: str, language: str = "en") -> list[str]:
     """Every word by which a caption can be found, as `word_key` spells it: as written, and as
     its lemma. Scripts without spaces give each character and each pair."""
     terms = []
-    for token in _tokens(_UNSPACED.sub(" ", tidy(text))):
+    for token in _tokens(UNSPACED.sub(" ", tidy(text))):
         if token[0].isalnum():
             for word in [token, *token.split("-")]:
-                terms += [word_key(word), word_key(_lemma(word, language_code(language)))]
-    for run in _UNSPACED.findall(word_key(text)):
+                terms += [word_key(word), word_key(lemma(word, language_code(language)))]
+    for run in UNSPACED.findall(word_key(text)):
         terms += [*run, *map("".join, pairwise(run))]
     return list(dict.fromkeys(terms))
 
 
 def _tokens(text: str) -> list[str]:
     return [_CLITIC.sub("", token) or token for token in _TOKEN.findall(text)]
-
-
-@cache
-def _lemma(word: str, language: str) -> str:
-    lower = word.lower()
-    if language == "en" and lower in _ENGLISH_LEMMAS:
-        return _ENGLISH_LEMMAS[lower]
-    forms = dictionary(language)
-    if language == "de":  # the capital tells a noun from a verb
-        return forms.get(word) or forms.get(lower) or forms.get(word.capitalize()) or word
-    return (forms.get(lower) or lower).lower()
 
 
 class _Reader:
@@ -143,10 +125,10 @@ class _Reader:
     def _content_word(self, token: str) -> _Word | None:
         if len(token) < 2 or not token[0].isalpha() or any(map(str.isdigit, token)):
             return None
-        lemma = _lemma(token, self._language)
-        if {word_key(token), word_key(lemma)} & self._function_words:
+        listed = lemma(token, self._language)
+        if {word_key(token), word_key(listed)} & self._function_words:
             return None
-        return _Word(Keyword(lemma), token if self._language == "de" else token.lower())
+        return _Word(Keyword(listed), token if self._language == "de" else token.lower())
 
 
 def _compounds(phrases: Sequence[Phrase]) -> dict[tuple[Keyword, Keyword], Keyword]:

@@ -69,6 +69,11 @@ def decide_kinds(words: Sequence[WordUse], language: str = "en") -> list[Kind]:
     return [_decide(word, looks) for word in words]
 
 
+def classify(words: Sequence[WordUse], language: str = "en") -> list[tuple[Kind, bool]]:
+    """The kind of each word, and whether that is in doubt."""
+    return [(kind, False) for kind in decide_kinds(words, language)]
+
+
 def _decide(word: WordUse, looks: "Looks") -> Kind:
     if not word.hints:
         return looks.kind(word.text)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
@@ -14,6 +14,7 @@ Kind = Literal["thing", "person", "place", "date", "workflow"]
 PREDICTED_BRANCH = "Predicted by searchengine"
 PREDICTED_MARK = " (predicted)"
 IPTC_KEYWORD_BYTES = 64
+UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese, Chinese
 
 # What the top of a hierarchy, or a table's column, says about the words under it.
 _HEADINGS: dict[Kind, str] = {
@@ -36,6 +37,8 @@ _INVISIBLE = re.compile(
 class Keyword:
     text: str
     kind: Kind | None = None  # None: the source gave no hint
+    parents: tuple[str, ...] = field(default=(), compare=False)
+    """The words directly above it in the source's hierarchies."""
 
 
 def tidy(text: str) -> str:
@@ -70,11 +73,16 @@ def path_keywords(path: Sequence[str], kind: Kind | None = None) -> list[Keyword
     if any(map(is_exported_prediction, names)):
         return []
     keywords = []
-    for name in names:
-        keywords.append(Keyword(name, kind))
-        # Controlled vocabularies decorate their headings: "~WHO", "[Places]", "2 WHERE".
-        kind = kind or _HEADING_KINDS.get(word_key(name).strip("~[]_#*.- 0123456789"))
+    for level, name in enumerate(names):
+        keywords.append(Keyword(name, kind, (names[level - 1],) if level else ()))
+        kind = kind or heading_kind(name)
     return keywords
+
+
+def heading_kind(name: str) -> Kind | None:
+    """The kind of the words that are usually kept under this one."""
+    # Controlled vocabularies decorate their headings: "~WHO", "[Places]", "2 WHERE".
+    return _HEADING_KINDS.get(word_key(name).strip("~[]_#*.- 0123456789"))
 
 
 def merged(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
@@ -83,6 +91,7 @@ def merged(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
     for keyword in keywords:
         key = word_key(keyword.text)
         if first := found.get(key):
-            keyword = Keyword(first.text, first.kind or keyword.kind)
+            parents = tuple(dict.fromkeys(first.parents + keyword.parents))
+            keyword = Keyword(first.text, first.kind or keyword.kind, parents)
         found[key] = keyword
     return tuple(found.values())

@@ -2,23 +2,51 @@
 
 CREATE VIEW words AS
 SELECT
-    word_id, word, kind, photos, predicted, calibrated, proposed, cutoff,
-    nullif(model_word_id, word_id) AS cluster_word_id,
-    support, precision, recall, average_precision
+    words.word_id, word, kind, words.photos, predicted, calibrated, proposed, cutoff,
+    nullif(cluster.word_id, words.word_id) AS cluster_word_id,
+    support, precision, recall, average_precision, in_doubt, controlled
 FROM internal.words
-LEFT JOIN internal.word_scores USING (word_id);
+LEFT JOIN internal.spellings AS cluster ON cluster.spelling_id = model_word_id
+LEFT JOIN internal.word_scores ON word_scores.word_id = trained_id;
+
+CREATE VIEW spellings AS
+SELECT spelling_id, spelling, word_id
+FROM internal.spellings
+SEMI JOIN internal.words USING (word_id)
+WHERE spelling_id IS NOT NULL;
+
+CREATE VIEW narrower_words AS FROM internal.narrower;
 
 CREATE VIEW keywords AS
 SELECT image_id, word_id, source
-FROM catalog.stated_keywords
+FROM internal.stated_keywords
 ANTI JOIN rejections USING (image_id, word_id)
 UNION ALL
 SELECT image_id, word_id, 'correction' FROM internal.verdicts WHERE present AND source IS NULL;
 
-CREATE VIEW internal.training_keywords AS FROM keywords;
+-- The keywords, with every word above each.
+CREATE VIEW internal.training_keywords AS
+SELECT image_id, word_id, internal.best_source(source) AS source
+FROM (
+    FROM keywords
+    UNION ALL
+    SELECT image_id, narrower.word_id, source
+    FROM keywords
+    JOIN internal.narrower ON narrower_id = keywords.word_id
+)
+ANTI JOIN rejections USING (image_id, word_id)
+GROUP BY image_id, word_id;
 
+-- The stored predictions, a row a picture and word. `found` says whether one passes its cut-off.
 CREATE VIEW internal.word_predictions AS
-SELECT picture_id, word_id, probability, rank, region, probability >= cutoff AS found
-FROM internal.predictions
-JOIN internal.words USING (word_id)
-WHERE predicted;
+WITH scored AS NOT MATERIALIZED (
+    SELECT picture_id, trained.word_id, probability, rank, region, probability >= cutoff AS found, has_others
+    FROM internal.predictions
+    JOIN internal.trained_spellings AS trained ON spelling_id = predictions.word_id AND predicted
+)
+SELECT * EXCLUDE (has_others) FROM scored WHERE NOT has_others
+UNION ALL
+SELECT picture_id, word_id, max(probability), min(rank), arg_max(region, probability), bool_or(found)
+FROM scored
+WHERE has_others
+GROUP BY picture_id, word_id;
