@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection
+from searchengine.store.entries import RULE_ACTIONS
 from searchengine.text.inflection import fold, without_full_stop
 from searchengine.text.thesaurus import Rule, Spelling, Term, Thesaurus
 from searchengine.text.words import heading_kind, word_key
@@ -18,7 +19,6 @@ from searchengine.text.words import heading_kind, word_key
 if TYPE_CHECKING:
     from searchengine.text.kinds import WordUse
 
-RULES = ("merge", "distinct", "broader", "detach", "term", "kind", "predict")
 _TABLES = ("vocabulary", "spellings", "narrower", "word_paths", "names")
 
 
@@ -78,7 +78,7 @@ def _said(cursor: Connection) -> tuple[list[Rule], list[str]]:
     """The rules in force, and the words that people gave to photos and the catalog lacks."""
     rules = cursor.execute(
         "SELECT action, word, value FROM internal.corrections "
-        f"WHERE action IN {RULES} ORDER BY number"
+        f"WHERE action IN {RULE_ACTIONS} ORDER BY number"
     ).fetchall()
     new_words = cursor.execute(
         "SELECT arg_min(word, number) FROM internal.corrections "

@@ -8,8 +8,9 @@ from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.corrections import CorrectionLog
 from searchengine.store.database import Connection
-from searchengine.store.thesaurus import RULES, uses_in_rules
+from searchengine.store.entries import RULE_ACTIONS
 from searchengine.store.thesaurus import refresh_thesaurus as refresh_thesaurus
+from searchengine.store.thesaurus import uses_in_rules
 from searchengine.store.work import Work
 from searchengine.text.headings import split_heading
 from searchengine.text.thesaurus import Rule
@@ -104,7 +105,7 @@ def _said(work: Work) -> "tuple[list[Rule], dict[str, WordUse]]":
     from searchengine.text.kinds import WordUse
 
     in_force = CorrectionLog(work.folder).in_force()
-    rules = [Rule(c.action, str(c.word), c.value) for c in in_force if c.action in RULES]
+    rules = [Rule(c.action, str(c.word), c.value) for c in in_force if c.action in RULE_ACTIONS]
     given = [str(c.word) for c in in_force if c.action in ("confirm", "region")]
     return rules, {word_key(word): WordUse(word) for word in reversed(given)}
 
