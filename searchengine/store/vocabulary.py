@@ -104,7 +104,7 @@ def _said(work: Work) -> "tuple[list[Rule], dict[str, WordUse]]":
     """The rules in force, and the words that corrections gave, by key."""
     from searchengine.text.kinds import WordUse
 
-    in_force = CorrectionLog(work.folder).in_force()
+    in_force = CorrectionLog(work.folder).in_force((*RULE_ACTIONS, "confirm", "region"))
     rules = [Rule(c.action, str(c.word), c.value) for c in in_force if c.action in RULE_ACTIONS]
     given = [str(c.word) for c in in_force if c.action in ("confirm", "region")]
     return rules, {word_key(word): WordUse(word) for word in reversed(given)}
