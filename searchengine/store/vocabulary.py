@@ -89,7 +89,8 @@ def add_statements(
         "statements",
         (
             (
-                image_id, source, table_id, word_key(part.text), part.text, part.kind,
+                image_id, keyword.source or source, table_id,
+                word_key(part.text), part.text, part.kind,
                 None if part is keyword else keyword.text,
                 list(map(word_key, part.parents)) or None,
             )

@@ -27,12 +27,11 @@ _NOT_MEN = re.compile(r"(?:^|abd)omen$|^(?:a|ra|sta|se|hy|lu)men$|^(?:speci|regi
 
 # These look like plurals, but a photo of one is not a photo of several of the singular.
 _OWN_MEANING = {
-    "en": "glasses sunglasses eyeglasses spectacles goggles woods shorts pants jeans tights "
-    "trunks slacks briefs overalls fatigues flats heels shades arms customs goods news species "
-    "series means manners quarters grounds works remains greens sweets chips "
-    "checkers draughts darts bowls marbles dominoes cards billiards physics athletics aerobics "
-    "gymnastics ceramics falls rapids narrows downs blues lens mars canvas atlas gas scales "
-    "irons bellows boxers braces clothes stocks spirits drums forces sands waters",
+    "en": "glasses spectacles woods shorts pants jeans tights trunks slacks briefs overalls "
+    "fatigues flats shades arms customs goods news species series means manners quarters grounds "
+    "works remains greens sweets chips checkers draughts marbles physics athletics aerobics "
+    "gymnastics ceramics falls rapids narrows downs blues lens mars canvas atlas gas irons "
+    "bellows boxers braces clothes spirits forces",
     "fr": "lunettes ciseaux vacances toilettes jumelles menottes échecs dames pâtes cours "
     "bois mois fois poids fonds",
     "es": "gafas esposas lentes gemelos damas celos",

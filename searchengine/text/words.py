@@ -39,6 +39,8 @@ class Keyword:
     kind: Kind | None = None  # None: the source gave no hint
     parents: tuple[str, ...] = field(default=(), compare=False)
     """The words directly above it in the source's hierarchies."""
+    source: str | None = field(default=None, compare=False)
+    """It is "correction" for a word that our own export wrote there."""
 
 
 def tidy(text: str) -> str:
@@ -92,6 +94,6 @@ def merged(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
         key = word_key(keyword.text)
         if first := found.get(key):
             parents = tuple(dict.fromkeys(first.parents + keyword.parents))
-            keyword = Keyword(first.text, first.kind or keyword.kind, parents)
+            keyword = Keyword(first.text, first.kind or keyword.kind, parents, first.source)
         found[key] = keyword
     return tuple(found.values())

@@ -6,7 +6,7 @@ CREATE TABLE catalog.stated_keywords AS
 SELECT
     word_id,
     image_id,
-    arg_min(source, list_position(['file', 'table', 'folder', 'caption'], source)) AS source
+    arg_min(source, list_position(['file', 'table', 'correction', 'folder', 'caption'], source)) AS source
 FROM statements
 JOIN words USING (key)
 GROUP BY word_id, image_id

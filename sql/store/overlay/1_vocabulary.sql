@@ -4,7 +4,7 @@ CREATE OR REPLACE TABLE internal.merged_spellings AS
 SELECT spelling_id, word_id FROM internal.spellings WHERE merged;
 
 CREATE OR REPLACE MACRO internal.best_source(source) AS
-arg_min(source, list_position(['file', 'table', 'folder', 'caption', 'correction'], source));
+arg_min(source, list_position(['file', 'table', 'correction', 'folder', 'caption'], source));
 
 CREATE OR REPLACE VIEW internal.stated_keywords AS
 SELECT word_id, image_id, source

@@ -40,13 +40,13 @@ GROUP BY image_id, word_id;
 -- The stored predictions, a row a picture and word. `found` says whether one passes its cut-off.
 CREATE VIEW internal.word_predictions AS
 WITH scored AS NOT MATERIALIZED (
-    SELECT picture_id, trained.word_id, probability, rank, region, probability >= cutoff AS found, has_others
+    SELECT predictions.* REPLACE (trained.word_id AS word_id), probability >= cutoff AS found, has_others
     FROM internal.predictions
     JOIN internal.trained_spellings AS trained ON spelling_id = predictions.word_id AND predicted
 )
 SELECT * EXCLUDE (has_others) FROM scored WHERE NOT has_others
 UNION ALL
-SELECT picture_id, word_id, max(probability), min(rank), arg_max(region, probability), bool_or(found)
+SELECT * EXCLUDE (has_others)
 FROM scored
 WHERE has_others
-GROUP BY picture_id, word_id;
+QUALIFY row_number() OVER (PARTITION BY word_id, picture_id ORDER BY found DESC, probability DESC) = 1;
