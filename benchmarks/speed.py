@@ -1,8 +1,9 @@
-"""Indexing beside a CLIP pass on the same photos, and the everyday commands.
+"""Indexing beside the peers' networks on the same photos, and the everyday commands.
 
     python benchmarks/speed.py COREL_FOLDER WORK_FOLDER [PART...]
 
-COREL_FOLDER holds images/ and train.csv. The parts are 640px, 12mp, corel and unchanged.
+COREL_FOLDER holds images/ and train.csv. The parts are 640px, 12mp, default, bursts, corel and
+unchanged.
 """
 
 import argparse
@@ -10,11 +11,14 @@ import csv
 import io
 import os
 import shutil
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from clip_baseline import clip_seconds
 from common import median_seconds, report, run
+from peers import CLIP, SIGLIP, photos_a_second
 from PIL import Image, ImageChops
 
 from searchengine import Index
@@ -41,10 +45,10 @@ def variant(jpeg: bytes, number: int) -> bytes:
     return jpeg[:at] + bytes([jpeg[at] + number]) + jpeg[at + 1 :]
 
 
-def make_photos(corel: Path, folder: Path, size: tuple[int, int], count: int) -> None:
+def make_photos(corel: Path, folder: Path, size: tuple[int, int], count: int) -> list[Path]:
     """Nine in ten are keyworded, as in Corel-5k."""
     if (folder / "keywords.csv").exists():
-        return
+        return sorted(folder.glob("*.jpg"))
     folder.mkdir(parents=True, exist_ok=True)
     with (corel / "train.csv").open() as file:
         rows = list(csv.DictReader(file))[:count]
@@ -58,6 +62,7 @@ def make_photos(corel: Path, folder: Path, size: tuple[int, int], count: int) ->
             (folder / table[-1][0]).write_bytes(variant(jpeg, number))
     with (folder / "keywords.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("file", "keywords"), *table[: count * 9 // 10]])
+    return sorted(folder.glob("*.jpg"))
 
 
 def fresh(folder: Path) -> Path:
@@ -65,20 +70,62 @@ def fresh(folder: Path) -> Path:
     return folder
 
 
+def indexing(folder: Path, work: Path) -> tuple[object, ...]:
+    return "index", folder, "--keywords", folder / "keywords.csv", "--index", fresh(work / "i")
+
+
 def against_clip(corel: Path, work: Path, name: str, count: int) -> None:
     folder = work / f"{name}-{count}"
-    make_photos(corel, folder, SIZES[name], count)
-    photos = sorted(folder.glob("*.jpg"))
+    photos = make_photos(corel, folder, SIZES[name], count)
     size = sum(len(photo.read_bytes()) for photo in photos) / len(photos)
-    index = ("index", folder, "--keywords", folder / "keywords.csv", "--index")
-    rounds = [(run(*index, fresh(work / "i")).seconds, clip_seconds(photos)) for _ in range(ROUNDS)]
+    rounds = [
+        (
+            len(photos) / run(*indexing(folder, work), "--no-open-vocabulary").seconds,
+            photos_a_second(CLIP, photos),
+        )
+        for _ in range(ROUNDS)
+    ]
     ours, clip = np.median(rounds, axis=0)
-    ratios = sorted(theirs / own for own, theirs in rounds)
+    ratios = sorted(own / theirs for own, theirs in rounds)
     report(
-        f"{len(photos):,} photos of {name}, {size / 1000:,.0f} KB each",
-        f"{len(photos) / ours:.1f} photos/s, CLIP {len(photos) / clip:.1f}: "
+        f"`--no-open-vocabulary`, {len(photos):,} photos of {name}, {size / 1000:,.0f} KB each",
+        f"{ours:.1f} photos/s, CLIP {clip:.1f}: "
         f"{np.median(ratios):.2f}x, from {ratios[0]:.2f} to {ratios[-1]:.2f}",
     )
+
+
+def default_run(corel: Path, work: Path, count: int) -> None:
+    """The peers read half of the photos before the run and half after it."""
+    folder = work / f"640px-{count}"
+    photos = make_photos(corel, folder, SIZES["640px"], count)
+    before = [photos_a_second(peer, photos[0::2]) for peer in (CLIP, SIGLIP)]
+    started, pointer = time.perf_counter(), work / "i" / "published" / "current.json"
+    with ThreadPoolExecutor(1) as pool:
+        whole = pool.submit(run, *indexing(folder, work), "--open-vocabulary")
+        while not pointer.exists() and not whole.done():
+            time.sleep(0.1)
+        first_pass = count / (time.perf_counter() - started)
+    after = [photos_a_second(peer, photos[1::2]) for peer in (CLIP, SIGLIP)]
+    clip, siglip = map(statistics.harmonic_mean, zip(before, after, strict=True))
+    rate = count / whole.result().seconds
+    report("CLIP; SigLIP", f"{clip:.1f}; {siglip:.2f} photos/s")
+    report("until keyword search is published", f"{first_pass:.1f}: {first_pass / clip:.2f}x CLIP")
+    report("a whole run", f"{rate:.2f}: {rate / siglip:.2f}x SigLIP, {rate / clip:.2f}x CLIP")
+    report("its memory", f"{whole.result().megabytes:,.0f} MB")
+
+
+def bursts(corel: Path, work: Path, count: int) -> None:
+    """A third of the photos are in bursts of five, whose frames shift by half a percent each."""
+    seconds = []
+    for name in ("single", "bursts"):
+        photos = make_photos(corel, fresh(work / name), SIZES["640px"], count)
+        for number, path in enumerate(photos[: count // 3] if name == "bursts" else []):
+            if not (place := number % 5):
+                first = Image.open(path).convert("RGB")
+            left = 3 * place
+            first.crop((left, 0, first.width - 12 + left, first.height)).save(path, quality=90)
+        seconds.append(run(*indexing(work / name, work), "--open-vocabulary").seconds)
+    report(f"{count:,} photos, a third in bursts", f"{seconds[1]:.0f} s, against {seconds[0]:.0f}")
 
 
 def on_corel(corel: Path, work: Path) -> None:
@@ -109,11 +156,15 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corel", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("parts", nargs="*", default=[*SIZES, "corel", "unchanged"])
+    parser.add_argument(
+        "parts", nargs="*", default=[*SIZES, "default", "bursts", "corel", "unchanged"]
+    )
     parser.add_argument("--photos", type=int, default=2000)
     given = parser.parse_args()
     for part in given.parts:
         if part in SIZES:
             against_clip(given.corel, given.work, part, given.photos)
+        elif part in ("default", "bursts"):
+            {"default": default_run, "bursts": bursts}[part](given.corel, given.work, given.photos)
         else:
             {"corel": on_corel, "unchanged": unchanged}[part](given.corel, given.work)

@@ -14,9 +14,11 @@ from searchengine.arrays import Array, Columns, unit
 from searchengine.store.text_vectors import ESTIMATED, TextVectorFiles
 from searchengine.vision.packing import pack_photos, pack_regions, unpack_regions
 
-MIN_PHOTO_SIMILARITY = 0.95
-MIN_REGION_SIMILARITY = 0.8
-"""A frame that shows something new has a region unlike any of the first frame's."""
+MIN_PHOTO_SIMILARITY = 0.94
+MIN_REGION_SIMILARITY = 0.65
+"""A frame that shows something new has a region unlike any of the first frame's. In 30 cluttered
+photos, the least alike region had a median of 0.73 after a shift of 1%, and at most 0.65 after a
+small object was added."""
 
 _MAX_EXAMPLES = 5000
 _RIDGE = 0.3
