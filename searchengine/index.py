@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from searchengine.export.sidecars import SidecarReport
     from searchengine.pipeline.preview import Preview
     from searchengine.search.annotating import Annotated, Unreadable
+    from searchengine.search.audit import Audit
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -227,6 +228,12 @@ class Index:
 
         chosen = SidecarOptions(Path(folder) if folder else None, **options)
         return export_sidecars(self.snapshot, chosen, self.progress)
+
+    def audit(self, limit: int = 50) -> "Audit":
+        """The keywords that are probably `wrong`, and those probably `missing`: `limit` of each."""
+        from searchengine.search.audit import audit
+
+        return audit(self.searcher, limit)
 
     def status(self) -> Status:
         return read_status(self.folder, lambda: self.snapshot)

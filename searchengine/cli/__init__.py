@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from searchengine.cli import (
+    auditing,
     correcting,
     evaluating,
     exporting,
@@ -50,6 +51,7 @@ for _command in (
     querying.sql,
     exporting.export,
     correcting.corrections,
+    auditing.audit,
     status.status,
     indexing.forget,
 ):

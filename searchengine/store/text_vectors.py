@@ -15,6 +15,7 @@ from searchengine.store.vectors import Shape
 from searchengine.vision.packing import WIDTH
 
 MISSING, ESTIMATED, READ = range(3)
+_COPIED_AT_ONCE = 10_000
 
 
 def text_folder(analysis_folder: Path, name: str) -> Path:
@@ -31,7 +32,9 @@ class TextVectorFiles:
         paths = {name: folder / f"{name}.bin" for name in self.shape.files}
         held = self._shape(min(_size(paths["states"]), len(region_counts)))
         if any(_size(paths[name]) < _bytes(*held.files[name]) for name in paths):
-            paths["states"].unlink()  # The files were cut short, so all is read again.
+            paths["states"].unlink(
+                missing_ok=True
+            )  # The files were cut short, so all is read again.
         self.photos, self.regions, self.states = (
             _mapped(paths[name], *layout) for name, layout in self.shape.files.items()
         )
@@ -54,6 +57,21 @@ class TextVectorFiles:
                 "states": ("|u1", [pictures]),
             }
         )
+
+
+def copy_rows(old: Path, new: Path, pictures: Array, region_counts: Array) -> None:
+    """Gives the analysis folder `new` the vectors of some `pictures` of `old`, in that order.
+
+    `region_counts` are those of `old`.
+    """
+    for folder in old.glob(text_folder(old, "*").name):
+        source = TextVectorFiles(folder, region_counts)
+        copy = TextVectorFiles(new / folder.name, region_counts[pictures])
+        for state in (ESTIMATED, READ):
+            places = np.flatnonzero(source.states[pictures] == state)
+            for some in np.array_split(places, len(places) // _COPIED_AT_ONCE + 1):
+                regions = source.regions[source.regions_of(pictures[some])]
+                copy.write(some, source.photos[pictures[some]], regions, state)
 
 
 def _size(path: Path) -> int:
