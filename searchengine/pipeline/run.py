@@ -200,7 +200,8 @@ class Run:
 
     def _add_folder(self, path: bytes, holds_tokens: bool) -> None:
         self.work.execute(
-            "INSERT INTO folders (path, holds_tokens) VALUES (?, ?)", [path, holds_tokens]
+            "INSERT INTO folders (path, holds_tokens, named_in) VALUES (?, ?, ?)",
+            [path, holds_tokens, self.work.folder.id],
         )
 
     def _read_tokens(self, request: Request, settings: Settings) -> None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 import platformdirs
 
-from searchengine.atomic import replacing
+from searchengine.atomic import replacing, when_free
 from searchengine.errors import SearchEngineError
 
 FORMAT = 2
@@ -140,7 +140,7 @@ class IndexFolder:
 def read_json(path: Path) -> Any:
     """The file's content, or None if there is no such file."""
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(when_free(path.read_bytes))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except ValueError as error:

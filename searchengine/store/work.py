@@ -120,7 +120,7 @@ class Work:
 
     def remove_images(self, image_ids: Sequence[int]) -> None:
         """Their analyses stay, so that a photo that comes back costs nothing."""
-        for table in ("files", "statements", "notes", "table_matches", "caption_terms"):
+        for table in ("files", "statements", "notes", "caption_terms"):
             self.execute(f"DELETE FROM {table} WHERE image_id IN (SELECT unnest(?))", [image_ids])
 
     def shape(self, analysis: str) -> Shape:

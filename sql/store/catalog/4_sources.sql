@@ -6,6 +6,7 @@ CREATE TABLE catalog.warnings AS
 SELECT path, warning FROM files WHERE warning IS NOT NULL ORDER BY path;
 
 CREATE TABLE catalog.sources AS
-SELECT CASE WHEN holds_tokens THEN 'tokens' ELSE 'folder' END AS kind, path FROM folders
+SELECT CASE WHEN holds_tokens THEN 'tokens' ELSE 'folder' END AS kind, path, named_in
+FROM folders
 UNION ALL
-SELECT 'table', path FROM keyword_tables;
+SELECT 'table', path, NULL FROM keyword_tables;

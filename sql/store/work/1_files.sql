@@ -11,7 +11,8 @@ CREATE TABLE state (name VARCHAR PRIMARY KEY, value VARCHAR NOT NULL);
 CREATE TABLE folders (
     folder_id INTEGER DEFAULT nextval('folder_ids'),
     path BLOB NOT NULL,
-    holds_tokens BOOLEAN NOT NULL
+    holds_tokens BOOLEAN NOT NULL,
+    named_in VARCHAR  -- the id of the index that was given it; a copy of that has only inherited it
 );
 
 CREATE TABLE files (
@@ -29,6 +30,15 @@ CREATE TABLE files (
     taken_at TIMESTAMP,
     camera VARCHAR,
     warning VARCHAR  -- why a sidecar could not be read
+);
+
+-- Images that vanished with their whole folder, and get their ids back if it returns.
+-- The hashes, of the picture's key and of `relative`, tell nothing of the photo.
+CREATE TABLE departed (
+    former_id BIGINT NOT NULL,
+    picture_hash UBIGINT NOT NULL,
+    path_hash UBIGINT NOT NULL,
+    is_awaited BOOLEAN NOT NULL  -- its folder stood empty at the last run, so its analysis is kept
 );
 
 CREATE TABLE skipped (

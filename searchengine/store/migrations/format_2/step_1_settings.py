@@ -22,6 +22,7 @@ def upgrade(work: Work) -> None:
     with work.change():
         # Settings that had never departed from the defaults were not stored.
         work.set("settings", _resolved(work.get("settings", {})))
+        work.execute("UPDATE folders SET named_in = ?", [folder.id])
         for table in ("pictures", "picture_regions"):
             work.execute(f"DELETE FROM {table} WHERE analysis = ?", [_FIRST_SIGLIP])
         work.execute("DELETE FROM state WHERE name = ?", [f"shape {_FIRST_SIGLIP}"])
