@@ -11,7 +11,7 @@ from searchengine.store.database import Connection
 from searchengine.store.entries import RULE_ACTIONS, TWO_WORD_ACTIONS, Correction
 from searchengine.store.named_regions import Name, Outlines, place_names
 from searchengine.store.retouches import follow_retouches
-from searchengine.store.vocabulary import kinds_of_new_words, refresh_thesaurus
+from searchengine.store.thesaurus import refresh_thesaurus
 from searchengine.text.words import word_key
 
 _CHANGED = "picture_key IN (FROM internal.changed_pictures)"
@@ -30,7 +30,7 @@ def lay_over(cursor: Connection, log: CorrectionLog, outlines: Outlines, languag
         alters_vocabulary |= _drop(cursor, changes.undone)
     if changes.added:
         alters_vocabulary = alters_vocabulary or _alters_vocabulary(cursor, changes)
-        _add(cursor, changes.added, language)
+        _add(cursor, changes.added)
     _place_region_names(cursor, outlines)
     if alters_vocabulary:
         refresh_thesaurus(cursor)
@@ -71,14 +71,12 @@ def _are_decisive(cursor: Connection, entries: list[tuple[int, str, str | None]]
     return bool(first_uses and database.value(cursor, sql("store/first_uses"), parameters))
 
 
-def _add(cursor: Connection, entries: dict[int, Correction], language: str) -> None:
-    given = {str(each.word) for each in entries.values() if each.action in _GIVING}
-    kinds = kinds_of_new_words(cursor, {word: word_key(word) for word in given}, language)
+def _add(cursor: Connection, entries: dict[int, Correction]) -> None:
     database.append(
         cursor,
         "internal.corrections",
         (
-            (number, c.action, _key(c.word), c.word, kinds.get(c.word or ""),
+            (number, c.action, _key(c.word), c.word,
              None if c.action == "region" else c.value,
              _key(c.value) if c.action in TWO_WORD_ACTIONS else None,
              c.picture_key, c.path, c.batch, c.made_at, c.author)

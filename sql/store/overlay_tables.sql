@@ -9,7 +9,6 @@ CREATE OR REPLACE TABLE internal.corrections (
     action VARCHAR,
     key VARCHAR,
     word VARCHAR,
-    apparent_kind VARCHAR,
     value VARCHAR,
     value_key VARCHAR,
     picture_key VARCHAR,
