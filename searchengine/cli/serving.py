@@ -1,7 +1,9 @@
 """`serve` and `demo`."""
 
+import signal
 import threading
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -24,20 +26,23 @@ _server_options = options(
         help="0 takes any free one.  [default: 8000, or the next that is free]",
     ),
     click.option(
-        "--host", default="127.0.0.1", metavar="ADDRESS", help="Any but loopback needs a password."
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="Any but loopback needs accounts or a password.",
     ),
     click.option(
         "--password",
         envvar="SEARCHENGINE_PASSWORD",
         show_envvar=True,
-        help="Asked of every visitor.",
+        help="One password that grants everything.",
     ),
     click.option(
         "--allow-host",
         "names",
         multiple=True,
         metavar="NAME",
-        help="Another name that visitors reach this machine by. Needs a password.",
+        help="Another name that people reach this machine by. Needs accounts or a password.",
     ),
 )
 
@@ -45,6 +50,15 @@ _server_options = options(
 @click.command()
 @index_options
 @_server_options
+@click.option(
+    "--public", metavar="QUERY", help="Visitors with no account may search what QUERY finds."
+)
+@click.option(
+    "--proxy",
+    metavar="ADDRESS",
+    help="The IP address of a reverse proxy, whose X-Forwarded-For and -Proto are believed.",
+)
+@click.option("--log", metavar="FILE", help="Log requests and changes there; - is stderr.")
 @index_option
 def serve(
     index_path: str | None,
@@ -52,6 +66,9 @@ def serve(
     port: int | None,
     password: str | None,
     names: tuple[str, ...],
+    public: str | None,
+    proxy: str | None,
+    log: str | None,
     **given: Any,
 ) -> None:
     """Search in a browser.
@@ -59,16 +76,15 @@ def serve(
     With a FOLDER, its photos appear while they are indexed, and it is watched for changes.
     """
     from searchengine.web.server import listen
+    from searchengine.web.service import start_log
 
     arguments, index = index_arguments(given), open_index(index_path)
     if not arguments:
         index.folder.require()
-    server = listen(index, host, port, password, names=names)
-    _announce(server)
-    if not arguments:
-        return server.run()
-    threading.Thread(target=server.run, daemon=True).start()
-    return _keep_indexed(index_path, arguments)
+    if log:
+        start_log(log)
+    server = listen(index, host, port, password, names=names, public=public, proxy=proxy)
+    _serve(server, lambda: _keep_indexed(index_path, arguments) if arguments else None)
 
 
 @click.command()
@@ -86,12 +102,38 @@ def demo(index_path: str | None, **address: Any) -> None:
     with showing_progress(index_path) as index:
         summary = index_demo(index)
     print_summary(index, summary)
-    _announce(server)
-    server.run()
+    _serve(server, lambda: None)
+
+
+def _serve(server: "Server", meanwhile: Callable[[], None]) -> None:
+    """Until Ctrl-C, or SIGTERM, which interrupts the indexer in the same way but is no failure."""
+    terminated = threading.Event()
+
+    def terminate(*_: object) -> None:
+        if not terminated.is_set():
+            terminated.set()
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGTERM, terminate)
+    try:
+        with server.running() as thread:
+            _announce(server)
+            meanwhile()
+            while thread.is_alive():
+                thread.join(1)  # On Windows, Ctrl-C cannot interrupt an endless wait.
+    except KeyboardInterrupt:
+        if not terminated.is_set():
+            raise
+        say("Stopped.")
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _announce(server: "Server") -> None:
     say(f"Open {server.url} in your browser. Ctrl-C stops the server.")
+    gallery, index = server.site.gallery, server.site.index
+    if gallery and index.folder.pointer.exists():
+        say(gallery.summary(index.searcher))
 
 
 def _keep_indexed(index_path: str | None, arguments: dict[str, Any]) -> None:

@@ -1,158 +1,183 @@
 """The JSON API. docs/api.md describes it."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Blueprint, Response, abort, request
 
 from searchengine.search import hints, review
 from searchengine.search.results import Results
 from searchengine.search.syntax import as_typed
+from searchengine.web.api_requests import (
+    AnyCorrection,
+    Author,
+    ByAuthor,
+    NamedWord,
+    Narrowing,
+    Query,
+)
 from searchengine.web.context import (
-    MAX_NUMBER,
+    Paging,
     is_published,
-    min_probability,
     paging,
+    person,
     pulse,
     searcher,
     site,
 )
+from searchengine.web.context import corrections as signed
 from searchengine.web.guards import MAX_UPLOAD
 from searchengine.web.listing import Listing
 from searchengine.web.queries.blobs import blob_details
 from searchengine.web.queries.photos import photo_details, region_details
-from searchengine.web.queries.words import list_words, word_details
+from searchengine.web.queries.words import WordChoice, list_words, word_details
 from searchengine.web.searching import receive_upload
+from searchengine.web.service import log_change
+from searchengine.web.typed import reads, takes_file, typed
 from searchengine.web.words import QUESTIONS, requested_choice, requested_word
 
 api = Blueprint("api", __name__, url_prefix="/api")
 
 Json = dict[str, Any]
-T = TypeVar("T")
-_TYPE_NAMES = {str: "a string", int: "an id", list: "a list of ids", bool: "true or false"}
 
 
 @api.get("/search")
+@reads(Listing, Paging)
 def search() -> Json:
+    """Search by a query, or by a photo or region of the index."""
     if not is_published():
         return vars(Results(0, [], notes=["The index has no results yet."]))
     return vars(Listing.requested().results(*paging()))
 
 
 @api.post("/search")
+@reads(Paging)
+@takes_file("photo")
 def search_by_upload() -> Json:
+    """Search by the file in the form field `photo`."""
     return vars(Listing(upload=receive_upload()).results(*paging()))
 
 
 @api.get("/completions")
-def completions() -> Json:
-    return {"completions": hints.complete(searcher(), request.args.get("q", ""))}
+@typed
+def completions(query: Query) -> Json:
+    """Completions of the end of a query."""
+    return {"completions": hints.complete(searcher(), query.q)}
 
 
 @api.get("/related")
-def related() -> Json:
-    query = request.args.get("q", "")
-    found = hints.related(searcher(), query, min_probability())
-    return {"related": [{"word": w, "query": hints.narrowed(query, as_typed(w))} for w in found]}
+@typed
+def related(query: Narrowing) -> Json:
+    """Words to narrow a query by."""
+    found = hints.related(searcher(), query.q, query.min_probability)
+    return {"related": [{"word": w, "query": hints.narrowed(query.q, as_typed(w))} for w in found]}
 
 
 @api.get("/photos/<id:image_id>")
 def photo(image_id: int) -> Json:
+    """A photo's record, words and regions."""
     return photo_details(searcher(), image_id)
 
 
 @api.get("/regions/<id:region_id>")
 def region(region_id: int) -> Json:
+    """A region and its outline."""
     return region_details(searcher(), region_id)
 
 
 @api.get("/words")
+@reads(WordChoice, Paging)
 def words() -> Json:
+    """The collection's words."""
     return {"words": list_words(searcher(), requested_choice(), *paging())}
 
 
 @api.get("/word")
+@reads(NamedWord)
 def word() -> Json:
+    """A word's scores, blobs and confusions."""
     return word_details(searcher(), requested_word())
 
 
 @api.get("/blobs/<id:blob_id>")
 def blob(blob_id: int) -> Json:
+    """A blob and its likeliest words."""
     return blob_details(searcher(), blob_id)
 
 
 @api.get("/review")
+@reads(NamedWord, Paging)
 def review_queue() -> Json:
+    """The photos whose answer about a word would teach the model most."""
     queue = review.review_queue(searcher(), requested_word().word, paging(QUESTIONS)[0])
     return {"results": queue}
 
 
 @api.get("/corrections")
-def corrections() -> Json:
-    (limit, offset), rows = paging(), site().index.corrections.in_force()
+@typed
+@reads(Paging)
+def corrections(query: ByAuthor) -> Json:
+    """The corrections in force, newest first."""
+    (limit, offset), rows = paging(), signed().in_force(query.author)
     return {"total": len(rows), "corrections": rows[offset : offset + limit]}
 
 
 @api.post("/corrections")
-def correct() -> tuple[Json, int]:
-    corrections, action = site().index.corrections, _field("action", str)
-    match action:
-        case "confirm":
-            batch = corrections.confirm(_image_ids(), _field("word", str))
-        case "reject":
-            batch = corrections.reject(_image_ids(), _field("word", str))
-        case "region":
-            batch = corrections.name_region(_field("region_id", int), _field("word", str))
-        case "kind":
-            batch = corrections.set_kind(_field("word", str), _field("kind", str))
-        case "predict":
-            batch = corrections.set_predicted(_field("word", str), _field("predicted", bool))
-        case _:
-            abort(400, "action is one of confirm, reject, region, kind and predict.")
+@typed
+def correct(body: AnyCorrection) -> tuple[Json, int]:
+    """Make a correction. The answer comes once it is on disk."""
+    if body.batch and signed().author_of(body.batch) == signed().author:
+        return {"batch": body.batch}, 201  # By now its query may find other photos, or none.
+    batch = body.record(signed())
+    log_change(f"correction {batch}: {body}")
     return {"batch": batch}, 201
 
 
 @api.delete("/corrections/<batch>")
 def undo(batch: str) -> Json:
-    return {"batch": site().index.corrections.undo(batch)}
+    """Undo a batch of corrections."""
+    if not person().may_undo(signed().author_of(batch)):
+        abort(403, "Only an admin can undo another person's work.")
+    signed().undo(batch)
+    log_change(f"undid {batch}")
+    return {"batch": batch}
+
+
+@api.delete("/corrections")
+@typed
+def undo_author(query: Author) -> Json:
+    """Undo all that one person has done. Undoing the batch that it gives brings that back."""
+    batch = signed().undo_all(query.author)
+    log_change(f"undid the work of {query.author}")
+    return {"batch": batch}
 
 
 @api.get("/corrections/export")
 def export_corrections() -> Response:
-    response = Response(site().index.corrections.export(), mimetype="application/jsonl")
+    """The whole log, as JSON lines."""
+    response = Response(signed().export(), mimetype="application/jsonl")
     response.headers.set("Content-Disposition", "attachment", filename="corrections.jsonl")
     return response
 
 
 @api.post("/corrections/import")
+@takes_file()
 def import_corrections() -> Json:
+    """Add the entries of an export, sent as the body."""
     request.max_content_length = MAX_UPLOAD
-    return {"added": site().index.corrections.merge(request.get_data())}
+    added = signed().merge(request.get_data())
+    log_change(f"imported {added} corrections")
+    return {"added": added}
 
 
 @api.post("/train")
 def train() -> tuple[Json, int]:
+    """Start a training in the background."""
     site().trainer.start()
+    log_change("started a training")
     return pulse(), 202
 
 
 @api.get("/status")
 def status() -> Json:
+    """The version of the results, and the indexer's progress."""
     return pulse()
-
-
-def _field(name: str, kind: type[T]) -> T:
-    try:
-        body = request.get_json()
-    except RecursionError:
-        body = None
-    value = body.get(name) if isinstance(body, dict) else None
-    if type(value) is not kind or (isinstance(value, int) and abs(value) > MAX_NUMBER):
-        abort(400, f"The JSON object needs `{name}`, {_TYPE_NAMES[kind]}.")
-    return value
-
-
-def _image_ids() -> list[int]:
-    image_ids = _field("image_ids", list)
-    if not all(type(each) is int for each in image_ids):
-        abort(400, "`image_ids` holds whole numbers.")
-    return image_ids

@@ -15,12 +15,16 @@ from werkzeug.routing import IntegerConverter
 from searchengine.index import Index
 from searchengine.resources import resource_folder
 from searchengine.store.manifest import NotPublishedError
-from searchengine.web import errors, formatting
-from searchengine.web.context import Site, is_published, may
-from searchengine.web.guards import MAX_BODY, Guard, add_headers
+from searchengine.store.selections import Selections
+from searchengine.web import errors, formatting, service
+from searchengine.web.authentication import Authenticator
+from searchengine.web.context import Site, gallery_problem, is_published, may, person
+from searchengine.web.gallery import Gallery
+from searchengine.web.guards import MAX_BODY, add_headers, check_request, own_names
+from searchengine.web.public import answer_visitor
 from searchengine.web.training import Trainer
 
-_NEED_NO_RESULTS = {None, "static", "api.search", "api.status"}
+_NEED_NO_RESULTS = {None, "static", "api.search", "api.status", "accounts", "service", "openapi"}
 
 
 class _Id(IntegerConverter):
@@ -42,8 +46,9 @@ def create_app(
     password: str | None = None,
     names: Sequence[str] = (),
     notice: str | None = None,
+    public: str | None = None,
 ) -> Flask:
-    """Without a password it answers on loopback only. The rest is as for `server.listen`."""
+    """The arguments are as for `server.listen`."""
     # The Windows registry often calls scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(
@@ -53,14 +58,22 @@ def create_app(
     )
     app.json = _Json(app)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
-    app.extensions["searchengine"] = Site(index, notice, Trainer(index.folder))
+    gallery = None if public is None else Gallery(public)
+    authenticator = Authenticator(index.folder, password, is_public=bool(gallery))
+    selections = Selections(index.folder, lambda: index.snapshot)
+    app.extensions["searchengine"] = Site(
+        index, notice, Trainer(index.folder), authenticator, own_names(names), gallery, selections
+    )
     app.url_map.converters["id"] = _Id
-    app.before_request(Guard(password, names).check)
+    service.install(app)
+    app.before_request(check_request)
+    app.before_request(answer_visitor)
     app.before_request(_wait_for_results)
     app.after_request(add_headers)
     errors.install(app)
     formatting.install(app)
-    app.add_template_global(may)
+    for function in (gallery_problem, may, person):
+        app.add_template_global(function)
     for blueprint in _blueprints():
         app.register_blueprint(blueprint)
     return app
@@ -76,8 +89,10 @@ def _blueprints() -> list[Blueprint]:
 
 def _wait_for_results() -> str | None:
     """Until the first results are published, every page shows the indexer's progress."""
-    if request.endpoint in _NEED_NO_RESULTS or is_published():
+    if {request.endpoint, request.blueprint or request.endpoint} & _NEED_NO_RESULTS:
         return None
-    if request.path.startswith("/api/"):
+    if is_published():
+        return None
+    if request.path.startswith("/api/") or not person().is_at_least("viewer"):
         raise NotPublishedError("The index has no results yet.")
     return render_template("waiting.html")

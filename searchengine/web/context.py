@@ -9,8 +9,13 @@ from flask import abort, current_app, g, request
 from searchengine.index import Index
 from searchengine.search.searcher import Searcher
 from searchengine.store.correcting import Corrections
+from searchengine.store.selections import Selections
+from searchengine.web.access import STRANGER, Person
+from searchengine.web.authentication import Authenticator
+from searchengine.web.gallery import Gallery
 from searchengine.web.queries.uploads import Uploads
 from searchengine.web.training import Trainer
+from searchengine.web.turns import Turns
 
 MAX_RESULTS = 1000
 MAX_NUMBER = 2**53
@@ -21,7 +26,15 @@ class Site:
     index: Index
     notice: str | None
     trainer: Trainer
+    authenticator: Authenticator
+    names: frozenset[str]
+    """The host names that it answers to."""
+    gallery: Gallery | None
+    selections: Selections
     uploads: Uploads = field(default_factory=Uploads)
+    outsiders: Turns = field(default_factory=lambda: Turns(2, 32, 24))
+    """For the costly requests of visitors and of those who hold a link."""
+    downloads: Turns = field(default_factory=lambda: Turns(6, 6, 3))
 
 
 class Paging(msgspec.Struct):
@@ -44,18 +57,31 @@ def searcher() -> Searcher:
     return found
 
 
+def person() -> Person:
+    """Who asks."""
+    found: Person = g.get("person", STRANGER)
+    return found
+
+
 def corrections() -> Corrections:
     """Signed by the person who asks."""
-    return site().index.corrections
+    name, unsigned = person().name, site().index.corrections
+    return unsigned.by(name) if name else unsigned
 
 
 def may(endpoint: str) -> bool:
     """Whether the person who asks may use the endpoint."""
-    return endpoint in current_app.view_functions
+    return endpoint in current_app.view_functions and person().may(endpoint)
 
 
 def is_published() -> bool:
     return site().index.folder.pointer.exists()
+
+
+def gallery_problem() -> str | None:
+    """Why visitors see nothing, if that is so. An error page must not depend on the index."""
+    gallery = site().gallery
+    return gallery.problem(searcher()) if gallery and "searcher" in g else None
 
 
 def pulse() -> dict[str, Any]:
@@ -66,6 +92,7 @@ def pulse() -> dict[str, Any]:
         "corrections_version": snapshot.corrections_version if snapshot else None,
         "activity": site().trainer.activity(),
         "training_error": site().trainer.error(),
+        "learning": site().trainer.learning(),
     }
 
 

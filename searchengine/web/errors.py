@@ -1,19 +1,31 @@
 """Turns an error into a page, or into JSON under /api/."""
 
-from flask import Flask, Response, jsonify, make_response, render_template, request
+import logging
+
+from flask import Flask, Response, g, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from searchengine.errors import SearchEngineError
 from searchengine.search.syntax import QueryError
+from searchengine.store.credentials import DamagedAccountsError
 from searchengine.store.lock import IndexBusyError
 from searchengine.store.manifest import NotPublishedError
+from searchengine.web.context import person
 from searchengine.web.queries.lookup import NotFoundError
 
-_STATUSES = {NotFoundError: 404, IndexBusyError: 409, NotPublishedError: 503}
-_TURNED_AWAY = (401, 403, 429)
+_log = logging.getLogger(__name__)
+
+_STATUSES = {
+    NotFoundError: 404,
+    IndexBusyError: 409,
+    NotPublishedError: 503,
+    DamagedAccountsError: 503,
+}
+_SAFE_TO_SHOW = (QueryError, DamagedAccountsError)
 _MESSAGES = {
     404: "There is nothing at this address.",
-    500: "Something went wrong. The terminal that runs the server has the details.",
+    500: "Something went wrong. The server's log or terminal has the details.",
+    503: "The photos cannot be shown at the moment; try again later.",
 }
 
 
@@ -23,8 +35,13 @@ def install(app: Flask) -> None:
 
 
 def _explain(error: SearchEngineError) -> Response:
+    status = _STATUSES.get(type(error), 400)
+    if not (person().is_at_least("viewer") or isinstance(error, _SAFE_TO_SHOW)):
+        # Any other message may hold a path.
+        _log.error("%s", error)
+        return _reply(*((404, _MESSAGES[404]) if status == 404 else (503, _MESSAGES[503])))
     suggestion = error.suggestion if isinstance(error, QueryError) else None
-    return _reply(_STATUSES.get(type(error), 400), str(error), suggestion)
+    return _reply(status, str(error), suggestion)
 
 
 def _refuse(error: HTTPException) -> Response:
@@ -43,6 +60,6 @@ def _reply(status: int, message: str, suggestion: str | None = None) -> Response
     if request.path.startswith("/api/"):
         extra = {"suggestions": [suggestion]} if suggestion else {}
         return make_response(jsonify(error=message, **extra), status)
-    if status in _TURNED_AWAY:
+    if "person" not in g:  # turned away before we knew who asks
         return Response(message, status, mimetype="text/plain")
     return make_response(render_template("error.html", message=message, status=status), status)

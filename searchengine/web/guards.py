@@ -1,20 +1,20 @@
-"""Decides who may ask, and tells browsers what a page may do."""
+"""Turns away requests that may not be made, and tells browsers what a page may do."""
 
-import hmac
 import ipaddress
 import socket
-import threading
-import time
 from collections.abc import Sequence
+from typing import NoReturn
 from urllib.parse import urlsplit
 
-from flask import Response, abort, request
-from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import TooManyRequests, Unauthorized
+from flask import Response, abort, g, redirect, request, url_for
+from werkzeug.exceptions import Unauthorized
+
+from searchengine.web.access import LEAST_RANKS
+from searchengine.web.authentication import BASIC, NEEDS_PASSWORD
+from searchengine.web.context import person, site
 
 MAX_BODY = 1_000_000
 MAX_UPLOAD = 100_000_000
-GUESSES_A_MINUTE = 10
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -27,45 +27,55 @@ _HEADERS = {
 }
 
 
-class Guard:
-    def __init__(self, password: str | None, names: Sequence[str]) -> None:
-        self._password = password
-        machine = socket.gethostname()
-        own = (machine, f"{machine.partition('.')[0]}.local", *names)
-        self._names = {name.lower() for name in own}
-        self._lock = threading.Lock()
-        self._wrong_guesses: list[tuple[float, str | None]] = []
+def check_request() -> None:
+    """Runs before every view."""
+    if not _is_ours(_host_name()):
+        abort(403, "This server does not answer to that host name; see `serve --allow-host`.")
+    is_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+    if is_cross_site() and not is_link:
+        abort(403, "Another site can link to this one, and do nothing else.")
+    g.person = site().authenticator.identify()
+    if request.endpoint:
+        require(request.endpoint)
+    elif person().rank == "stranger":
+        _ask_who()
 
-    def check(self) -> None:
-        if not self._is_ours(_host_name()):
-            abort(403, "This server does not answer to that host name; see `serve --allow-host`.")
-        is_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
-        if is_cross_site() and not is_link:
-            abort(403, "Another site can link to this one, and do nothing else.")
-        if self._password:
-            self._check_password(self._password)
 
-    def _is_ours(self, name: str) -> bool:
-        """A stranger can point a name at this machine, and so read it from a page of theirs."""
-        if is_loopback(name):
-            return True
-        return bool(self._password and name) and (name in self._names or bool(_address(name)))
+def require(endpoint: str) -> None:
+    """Refuses a person who may not use the endpoint."""
+    if person().may(endpoint):
+        return
+    if not person().is_at_least("viewer"):
+        _ask_who()
+    least = LEAST_RANKS.get(endpoint)
+    abort(403, f"That takes the role of {least}." if least else "No role may use this address.")
 
-    def _check_password(self, password: str) -> None:
-        given = request.authorization.password if request.authorization else None
-        now, visitor = time.monotonic(), request.remote_addr
-        with self._lock:
-            self._wrong_guesses = [each for each in self._wrong_guesses if each[0] > now - 60]
-            if sum(who == visitor for _, who in self._wrong_guesses) >= GUESSES_A_MINUTE:
-                raise TooManyRequests("Too many wrong passwords; wait a minute.", retry_after=60)
-            if given and hmac.compare_digest(given.encode(), password.encode()):
-                return
-            if given:
-                self._wrong_guesses.append((now, visitor))
-        challenge = WWWAuthenticate("basic", {"realm": "searchengine", "charset": "UTF-8"})
-        raise Unauthorized(
-            "This server needs its password. Any user name will do.", None, challenge
-        )
+
+def _ask_who() -> NoReturn:
+    authenticator = site().authenticator
+    if not authenticator.accounts.exist():
+        if authenticator.password:
+            raise Unauthorized(NEEDS_PASSWORD, None, BASIC)
+        abort(403, "That is not public.")
+    is_page = "text/html" in request.accept_mimetypes.values() and request.method == "GET"
+    if is_page and not request.path.startswith("/api/"):
+        abort(redirect(url_for("accounts.sign_in_page", next=request.full_path.rstrip("?")), 303))
+    # A challenge would open the browser's own dialog over a page whose session has ended.
+    is_browser = "Sec-Fetch-Site" in request.headers or authenticator.cookie in request.cookies
+    raise Unauthorized("Sign in to do that.", None, None if is_browser else BASIC)
+
+
+def _is_ours(name: str) -> bool:
+    """A stranger can point a name at this machine, and so read it from a page of theirs."""
+    if is_loopback(name):
+        return True
+    is_known = bool(name) and (name in site().names or bool(_address(name)))
+    return is_known and not site().authenticator.is_open()
+
+
+def own_names(names: Sequence[str]) -> frozenset[str]:
+    machine = socket.gethostname()
+    return frozenset(name.lower() for name in (machine, f"{machine.split('.')[0]}.local", *names))
 
 
 def add_headers(response: Response) -> Response:
@@ -76,8 +86,8 @@ def add_headers(response: Response) -> Response:
 
 def is_cross_site() -> bool:
     """Browsers say where a request comes from; other programs say nothing and are no danger."""
-    if site := request.headers.get("Sec-Fetch-Site"):
-        return site not in ("same-origin", "none")
+    if source := request.headers.get("Sec-Fetch-Site"):
+        return source not in ("same-origin", "none")
     origin = request.headers.get("Origin")
     return origin is not None and origin.partition("://")[2].lower() != request.host.lower()
 

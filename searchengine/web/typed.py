@@ -1,8 +1,9 @@
 """A view's request types: they check what is sent, and make the OpenAPI description."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from flask import abort, request
@@ -16,21 +17,28 @@ Id = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
 def typed(view: View) -> View:
-    """Passes the view its `body`, from JSON, and its `query`, from the address's arguments.
+    """Passes the view its `body`, from JSON, its `form`, and its `query` from the address.
 
     Each has the type that its parameter is annotated with. What does not fit gets a 400.
     """
-    types = get_type_hints(view)
+    types = inspect.get_annotations(view, eval_str=True)
 
     @wraps(view)
-    def checked(**arguments: Any) -> ResponseReturnValue:
+    def checked(**given: Any) -> ResponseReturnValue:
         if "body" in types:
-            arguments["body"] = _body(types["body"])
+            given["body"] = _body(types["body"])
+        if "form" in types:
+            given["form"] = _fields(request.form, types["form"])
         if "query" in types:
-            arguments["query"] = _query(types["query"])
-        return view(**arguments)
+            given["query"] = arguments(types["query"])
+        return view(**given)
 
     return checked
+
+
+def arguments(kind: type[T]) -> T:
+    """Those of the address. An empty one counts as absent."""
+    return _fields(request.args, kind)
 
 
 def reads(*types: type) -> Callable[[View], View]:
@@ -38,6 +46,20 @@ def reads(*types: type) -> Callable[[View], View]:
 
     def mark(view: View) -> View:
         view.__dict__["reads"] = types
+        return view
+
+    return mark
+
+
+def takes_file(field: str | None = None) -> Callable[[View], View]:
+    """Says that a view reads a file: from that field of a form, or else as the whole body."""
+    form = {"type": "object", "properties": {field: {"type": "string", "format": "binary"}}}
+    content = (
+        {"multipart/form-data": {"schema": form}} if field else {"application/octet-stream": {}}
+    )
+
+    def mark(view: View) -> View:
+        view.__dict__["content"] = content
         return view
 
     return mark
@@ -52,8 +74,8 @@ def _body(kind: type[T]) -> T:
         abort(400, f"The JSON body does not fit: {error}.")
 
 
-def _query(kind: type[T]) -> T:
-    given = {name: text for name, text in request.args.items() if text}
+def _fields(sent: Mapping[str, str], kind: type[T]) -> T:
+    given = {name: text for name, text in sent.items() if text}
     try:
         return msgspec.convert(given, kind, strict=False)
     except msgspec.ValidationError as error:

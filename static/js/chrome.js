@@ -34,8 +34,10 @@ function upload() {
   one("#upload").submit();
 }
 
-const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
+const carriesFiles = (event) => one("#upload") && event.dataTransfer.types.includes("Files");
 
+// Or choosing the same file again, after Back, would be no change.
+addEventListener("pageshow", () => one("#upload")?.reset());
 on("change", "#upload input", (input) => input.files.length && upload());
 on("dragover", "body", (body, event) => {
   if (!carriesFiles(event)) return;
@@ -54,3 +56,5 @@ on("drop", "body", (body, event) => {
 on("keydown", "#console textarea", (field, event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form.requestSubmit();
 });
+
+on("click", "[data-print]", () => print());

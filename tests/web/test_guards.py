@@ -2,7 +2,8 @@ import pytest
 
 from searchengine import SearchEngineError
 from searchengine.web import create_app
-from searchengine.web.guards import GUESSES_A_MINUTE
+from searchengine.web.access import LEAST_RANKS
+from searchengine.web.authentication import GUESSES_A_MINUTE
 from searchengine.web.server import listen
 
 CORRECTION = {"action": "confirm", "word": "lantern", "image_ids": [1]}
@@ -50,8 +51,10 @@ def test_a_password_guards_every_address(shared_index):
     app = create_app(shared_index, password="sésame", names=["photos.test"])
     client = app.test_client()
     for rule in app.url_map.iter_rules():
-        address = rule.build(dict.fromkeys(rule.arguments, 1))[1]
-        reply = client.open(address, method="GET" if "GET" in rule.methods else "POST")
+        if LEAST_RANKS.get(rule.endpoint) == "stranger":
+            continue  # tests/service/test_routes.py says which these are, and what they give
+        address = rule.build(dict.fromkeys(rule.arguments, 1) | {"files": "previews"})[1]
+        reply = client.open(address, method=min(rule.methods - {"HEAD", "OPTIONS"}))
         assert reply.status_code == 401 and "Basic" in reply.headers["WWW-Authenticate"]
 
     def status(password, host="photos.test"):

@@ -73,18 +73,30 @@ def _ask(job: dict[str, Any], limits: Limits) -> Any:
                     )
                 unsent = b""
                 # DuckDB's own memory limit counts only some of what a query allocates.
-                if _resident_bytes(child.pid) > limits.megabytes * 1e6:
+                if _resident_bytes(child) > limits.megabytes * 1e6:
                     return {"error": out_of_memory(limits)}
             return {"error": out_of_time(limits)}
         finally:
-            child.kill()
+            for process in _family(child):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
 
 
-def _resident_bytes(pid: int) -> int:
-    try:
-        return int(psutil.Process(pid).memory_info().rss)
-    except psutil.NoSuchProcess:
-        return 0
+def _family(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+    """On Windows, a virtual environment's python.exe only launches the one that does the work."""
+    with suppress(psutil.NoSuchProcess):
+        if child.returncode is None:
+            process = psutil.Process(child.pid)
+            return [*process.children(recursive=True), process]
+    return []
+
+
+def _resident_bytes(child: "subprocess.Popen[bytes]") -> int:
+    total = 0
+    for process in _family(child):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total
 
 
 def out_of_memory(limits: Limits) -> str:

@@ -1,0 +1,164 @@
+"""What a visitor gets at the ordinary addresses. These views know only the public photos."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import msgspec
+from flask import Response, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from searchengine.lexicon.predict import STORED_FROM
+from searchengine.search import hints
+from searchengine.search.results import Results
+from searchengine.search.searcher import Searcher
+from searchengine.search.similar import like_image
+from searchengine.search.syntax import QueryError
+from searchengine.web.context import is_published, paging, person, searcher, site
+from searchengine.web.photos import picture
+from searchengine.web.queries import pixels
+from searchengine.web.queries.photos import photo_details
+from searchengine.web.queries.records import Record, records
+from searchengine.web.typed import Id, arguments
+
+MAX_QUERY = 200
+_PHOTOS_A_PAGE = 60
+_WORDS_OFFERED = 24
+_GUESSED = ("model", "text model")
+
+Json = dict[str, Any]
+
+
+class Asked(msgspec.Struct):
+    q: str = ""
+    like: Id = 0
+    sort: Literal["relevance", "date", "newest"] = "relevance"
+    min_probability: float | None = None
+    guesses: Literal["show", "hide"] = "show"
+
+
+def answer_visitor() -> ResponseReturnValue | None:
+    """Takes the place of the endpoint's own view, which may show anything."""
+    if person().rank != "visitor" or not (view := _VIEWS.get(request.endpoint or "")):
+        return None
+    if view is _thumbnail:
+        return view(**request.view_args or {})
+    with site().outsiders.taken():
+        return view(**request.view_args or {})
+
+
+def _page() -> str:
+    asked, (limit, offset) = _asked(), paging(_PHOTOS_A_PAGE)
+    public = _public()
+    found = _results(public, asked, limit, offset)
+    shown = records(public, [each.image_id for each in found.results]) if public else []
+    words = public.vocabulary.words if public and not (asked.q or asked.like) else []
+    return render_template(
+        "public/results.html",
+        asked=asked,
+        found=found,
+        records={each.image_id: each for each in shown},
+        words=[word for word in words if word.photos and word.kind == "thing"][:_WORDS_OFFERED],
+        guessed=_GUESSED,
+        limit=limit,
+        offset=offset,
+    )
+
+
+def _search() -> Json:
+    public = _public()
+    found = _results(public, _asked(), *paging())
+    shown = records(public, [each.image_id for each in found.results]) if public else []
+    credits = {each.image_id: each.credit for each in shown}
+    return vars(found) | {
+        "results": [
+            vars(each) | {"path": None, "credit": credits[each.image_id]} for each in found.results
+        ]
+    }
+
+
+def _completions() -> Json:
+    public, typed = _public(), _asked().q
+    return {"completions": hints.complete(public, typed) if public else []}
+
+
+def _photo_page(image_id: int) -> str:
+    record, words = _details(image_id)
+    return render_template(
+        "public/photo.html", asked=_asked(), record=record, words=words, guessed=_GUESSED
+    )
+
+
+def _photo(image_id: int) -> Json:
+    record, words = _details(image_id)
+    return vars(record) | {"path": None, "credit": record.credit, "words": words}
+
+
+def _thumbnail(image_id: int) -> Response:
+    return picture(pixels.thumbnail(_showing(image_id), image_id))
+
+
+def _large(image_id: int) -> Response:
+    _showing(image_id)
+    # Only the whole index knows where the file lies.
+    return picture(pixels.large(searcher(), image_id))
+
+
+_VIEWS: dict[str, Callable[..., ResponseReturnValue]] = {
+    "searching.search": _page,
+    "searching.all_photos": _page,
+    "photos.photo": _photo_page,
+    "photos.thumbnail": _thumbnail,
+    "photos.large": _large,
+    "api.search": _search,
+    "api.completions": _completions,
+    "api.photo": _photo,
+}
+
+
+def _asked() -> Asked:
+    asked = arguments(Asked)
+    if len(asked.q) > MAX_QUERY:
+        raise QueryError(f"A query may have {MAX_QUERY} characters.")
+    if {"like_region", "upload"} & request.args.keys():
+        abort(403, "Visitors can search by a query, or for photos like a public one.")
+    return asked
+
+
+def _public() -> Searcher | None:
+    gallery = site().gallery
+    if not (gallery and is_published()):
+        return None
+    return gallery.within(searcher(), guesses=_asked().guesses == "show")
+
+
+def _showing(image_id: int) -> Searcher:
+    """A photo that is not public looks like one that does not exist."""
+    public = _public()
+    if not (public and public.sees(image_id)):
+        abort(404)
+    return public
+
+
+def _results(public: Searcher | None, asked: Asked, limit: int, offset: int) -> Results:
+    if asked.like:
+        return like_image(_showing(asked.like), asked.like, limit, offset)
+    if public is None:
+        return Results(0, [], notes=["No photos are public at the moment."])
+    least = asked.min_probability
+    if least is not None and 0 <= least < STORED_FROM:
+        least = STORED_FROM  # Anything lower has every photo scored afresh.
+    return public.search(asked.q.strip(), limit, offset, least, sort=asked.sort)
+
+
+def _details(image_id: int) -> tuple[Record, list[Json]]:
+    """The photo's record, and the words that a visitor's search finds it by."""
+    public = _showing(image_id)
+    hidden = _GUESSED if _asked().guesses == "hide" else ()
+    words = [
+        {name: word[name] for name in ("word", "kind", "source", "probability", "calibrated")}
+        for word in photo_details(public, image_id)["words"]
+        if word["found"]
+        and word["source"] not in hidden
+        and public.vocabulary.exactly(word["word"])
+    ]
+    return next(records(public, [image_id])), words

@@ -1,0 +1,73 @@
+"""What a server that runs unattended needs: a health address, and a log."""
+
+import logging
+import re
+import sys
+import time
+from logging.handlers import WatchedFileHandler
+from urllib.parse import quote
+
+from flask import Blueprint, Flask, Response, g, request
+from flask.typing import ResponseReturnValue
+
+from searchengine.web.context import is_published, person, searcher
+
+service = Blueprint("service", __name__)
+
+_requests = logging.getLogger("searchengine.web.requests")
+_changes = logging.getLogger("searchengine.web.changes")
+_LINK_TOKEN = re.compile(r"(?<=/shared/)[^/]+|(?<=/links/)[^/]+")
+
+
+@service.get("/health")
+def health() -> ResponseReturnValue:
+    """Whether the server is up and can read its index. It tells nothing of the photos."""
+    if not is_published():
+        return {"status": "waiting"}
+    searcher()
+    return {"status": "ok"}
+
+
+def install(app: Flask) -> None:
+    app.before_request(_start_clock)
+    app.after_request(_log_request)
+
+
+def start_log(path: str) -> None:
+    """To a file, which may be rotated while we run, or to stderr for "-"."""
+    handler = (
+        logging.StreamHandler(sys.stderr)
+        if path == "-"
+        else WatchedFileHandler(path, encoding="utf-8", errors="backslashreplace")
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
+    logging.getLogger().addHandler(handler)
+    for each in (_requests, _changes):
+        each.setLevel(logging.INFO)
+
+
+def log_change(what: str) -> None:
+    _changes.info("change %s %s", _who(), _one_line(what))
+
+
+def _start_clock() -> None:
+    g.started = time.perf_counter()
+
+
+def _log_request(response: Response) -> Response:
+    if _requests.isEnabledFor(logging.INFO):
+        path = quote(_LINK_TOKEN.sub("-", request.path))
+        query = "?" + quote(request.query_string, "%&=+") if request.query_string else ""
+        took = 1000 * (time.perf_counter() - g.started)
+        asked = f"{request.method} {path}{query}"
+        _requests.info("request %s %s %d %.0fms", _who(), asked, response.status_code, took)
+    return response
+
+
+def _who() -> str:
+    return f'{request.remote_addr} "{person().name or "-"}"'
+
+
+def _one_line(text: str) -> str:
+    """So that nobody can forge a line of the log."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

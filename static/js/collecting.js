@@ -1,0 +1,41 @@
+// Adds photos to a selection, which a dialog chooses.
+import { send } from "./forms.js";
+import { ask, counted, element, on, one, toast } from "./page.js";
+import { selectedIds } from "./selection.js";
+
+const dialog = one("#collect");
+let change;
+
+function changeFor(what) {
+  if (what === "results") return { add_results: true };
+  return { add: what === "ticked" ? selectedIds() : [Number(what)] };
+}
+
+async function addTo(id) {
+  // The page's own arguments say which results are meant.
+  const { name, photos } = await send("PATCH", `/api/selections/${id}${change.add_results ? location.search : ""}`, change);
+  const open = element("button", { onclick: () => location.assign(`/selections/${id}`) }, "Open");
+  toast(`“${name}” has ${counted(photos, "photo")}`, open);
+}
+
+on("click", "[data-collect]", async (button) => {
+  change = changeFor(button.dataset.collect);
+  const { selections } = await ask("/api/selections");
+  one("ul", dialog).replaceChildren(...selections.map(({ id, name, photos }) => element("li", {},
+    element("button", { className: "plain", value: id }, name, element("small", {}, counted(photos, "photo"))))));
+  one("#collect-new").reset();
+  dialog.showModal();
+  (one("li button", dialog) ?? one("input", dialog)).focus();
+});
+
+on("click", "#collect li button", (button) => {
+  dialog.close();
+  return addTo(button.value);
+});
+
+on("submit", "#collect-new", async (form, event) => {
+  event.preventDefault();
+  dialog.close();
+  const { id } = await send("POST", "/api/selections", { name: form.elements.name.value });
+  await addTo(id);
+});
