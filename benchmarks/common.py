@@ -74,8 +74,8 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serving(index: Path) -> Iterator[Served]:
-    command = [*COMMAND, "serve", "--port", "0", "--index", str(index)]
+def serving(index: Path, *options: str) -> Iterator[Served]:
+    command = [*COMMAND, "serve", "--port", "0", "--index", str(index), *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             announced = process.stderr.readline()

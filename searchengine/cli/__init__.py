@@ -14,6 +14,7 @@ from searchengine.cli import (
     searching,
     serving,
     status,
+    users,
 )
 from searchengine.errors import SearchEngineError
 
@@ -44,6 +45,7 @@ for _command in (
     serving.demo,
     indexing.index,
     serving.serve,
+    users.users,
     searching.search,
     querying.annotate,
     indexing.train,
