@@ -7,12 +7,13 @@ from typing import Any
 
 from flask import Flask, request, url_for
 
+from searchengine.ids import image_of
 from searchengine.search.hints import narrowed
-from searchengine.search.syntax import as_typed
+from searchengine.search.syntax import as_typed, quote
 from searchengine.store.layout import IndexFolder
 from searchengine.text.numbers import counted
 from searchengine.web.context import pulse, searcher, site
-from searchengine.web.queries.photos import has_pixels
+from searchengine.web.queries.photos import has_pixels, photo_name
 
 _SOURCES = {
     "file": "Keyword in the file",
@@ -29,9 +30,10 @@ _SOURCES = {
 
 def install(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for each in (percent, number, counted, date, duration, file_name, source_name, as_typed):
+    numbers = (percent, number, counted, date, duration, image_of)
+    for each in (*numbers, file_name, source_name, as_typed, quote):
         app.add_template_filter(each)
-    for function in (command, here, narrowed, pixels_url, pulse, site):
+    for function in (command, here, name_without_pixels, narrowed, pixels_url, pulse, site):
         app.add_template_global(function)
 
 
@@ -63,7 +65,7 @@ def file_name(path: str) -> str:
 
 
 def source_name(source: str) -> str:
-    return _SOURCES[source]
+    return _SOURCES.get(source, f"In its {source}")
 
 
 def command(arguments: str) -> str:
@@ -79,6 +81,11 @@ def here(**changes: object) -> str:
     arguments: dict[str, Any] = kept | changes | (request.view_args or {})
     arguments.pop("endpoint", None)
     return url_for(request.endpoint or "", **arguments)
+
+
+def name_without_pixels(image_id: int) -> str | None:
+    """What stands for a photo in an index that has no pixels."""
+    return None if has_pixels(searcher()) else photo_name(searcher(), image_id)
 
 
 def pixels_url(endpoint: str, **arguments: Any) -> str:

@@ -1,24 +1,36 @@
-"""The home page: the vocabulary in pictures."""
+"""The home page: what is left to do, and the vocabulary in pictures."""
 
 from flask import render_template
 
-from searchengine.web.context import searcher
+from searchengine.search.similar import stacks
+from searchengine.web.context import may, searcher, site
 from searchengine.web.queries.photos import has_pixels
-from searchengine.web.queries.status import photo_count
+from searchengine.web.queries.progress import folder_progress, words_to_check
 
 _WORDS_PICTURED = 48
 _NAMES_LISTED = 24
+_WORDS_TO_CHECK = 5
+_PHOTOS_WITHOUT_WORDS = 30
 
 
 def home_page() -> str | None:
-    """None for a collection that has no words to show."""
+    """None for a collection that has nothing to show but its list of photos."""
     words = [word for word in searcher().vocabulary.words if word.photos or word.predicted]
     things = [word for word in words if word.kind == "thing"]
-    if not things:
+    photos = searcher().search("", 0 if things else _PHOTOS_WITHOUT_WORDS)
+    can_work = may("catalogue.screen") and has_pixels(searcher())
+    if not photos.total or not (things or can_work):
         return None
+    work = can_work and {
+        "whole": folder_progress(searcher()).folder,
+        "to_check": words_to_check(searcher(), _WORDS_TO_CHECK),
+        "unlearned": site().index.corrections.unlearned(),
+    }
     return render_template(
         "home.html",
-        photos=photo_count(searcher()),
+        photos=photos.total,
+        piles=stacks(searcher(), photos.results) if photos.results else [],
+        work=work,
         word_count=len(words),
         things=things[:_WORDS_PICTURED],
         people=[word for word in words if word.kind == "person"][:_NAMES_LISTED],

@@ -6,54 +6,73 @@ from flask import Blueprint, Response, render_template, request, send_file
 
 from searchengine.collection.folders import display
 from searchengine.errors import SearchEngineError
+from searchengine.store.database import Row
 from searchengine.text.words import tidy
-from searchengine.web.context import searcher, site, whole_number
+from searchengine.web.context import may, searcher, site, whole_number
 from searchengine.web.listing import Listing
 from searchengine.web.queries import pixels
-from searchengine.web.queries.lookup import position_of
-from searchengine.web.queries.photos import has_pixels, named_areas, photo_details
+from searchengine.web.queries.lookup import image_row
+from searchengine.web.queries.photos import has_pixels, named_areas, outline_of, photo_details, record
 
 photos = Blueprint("photos", __name__)
 
 _COLOURS = 8
+_STAFF = "status.page"
+"""Whoever may open it may also see paths and private fields."""
 _DRIFT = 2
 """A correction can move a photo this far from the place that its address gives it."""
 
 
 @photos.get("/photos/<id:image_id>")
 def photo(image_id: int) -> str:
-    details = photo_details(searcher(), image_id)
+    details, listing = photo_details(searcher(), image_id), Listing.requested()
     areas = named_areas(details["regions"])
-    listing = Listing.requested()
+    around, searched = _place_in(listing, details)
+    for word, region_id in searched.items():
+        # A searched word that names no region still shows where it was seen, without a label.
+        if region_id and all(area["word"] != word for area in areas):
+            path = outline_of(region_id, details["regions"])
+            areas.append({"word": word, "region_id": region_id, "path": path, "middle": None})
     return render_template(
         "photo.html",
         photo=details,
+        fields=[row for row in record(searcher(), image_id) if may(_STAFF) or not row["private"]],
+        shows_path=may(_STAFF),
         areas=areas,
+        searched=searched,
         colours={area["word"]: n % _COLOURS + 1 for n, area in enumerate(areas)},
         listing=listing,
         has_pixels=has_pixels(searcher()),
-        shows_outlines=request.args.get("outlines") != "off",
-        **_neighbours(listing, image_id),
+        shows_outlines=request.args.get("outlines") == "all",
+        **around,
     )
 
 
-def _neighbours(listing: Listing, image_id: int) -> dict[str, object]:
-    """The photo's `position` in the listing, and the position and id of those on either side."""
-    position = whole_number("n") if listing.arguments else position_of(searcher(), image_id)
+def _place_in(listing: Listing, photo: Row) -> tuple[dict[str, object], dict[str, int | None]]:
+    """The photo's `position` in the listing, and the position and id of those on either side.
+
+    Also the words that were searched for, each with the region behind it.
+    """
+    image_id = photo["image_id"]
+    position = whole_number("n") if listing.arguments else image_row(searcher(), image_id)["row"]
     start = max(position - _DRIFT, 0)
     try:
         found = listing.results(2 * _DRIFT + 1, start)
     except SearchEngineError:
-        return {}  # The photo is worth showing even if its listing has expired.
+        return {}, {}  # The photo is worth showing even if its listing has expired.
     places = {n: result.image_id for n, result in enumerate(found.results, start)}
     own = next((n for n, each in places.items() if each == image_id), None)
     before, after = (position - 1, position) if own is None else (own - 1, own + 1)
+    asked = {word for term in found.reading if not term.negated for word in term.words}
+    searched = {w["word"]: w["region_id"] for w in photo["words"] if w["word"] in asked and w["found"]}
+    if own is not None:
+        searched |= {m.word: m.region_id for m in found.results[own - start].matches if m.region_id}
     return {
         "position": own,
         "total": found.total,
         "previous": before in places and (before, places[before]),
         "next": after in places and (after, places[after]),
-    }
+    }, searched
 
 
 @photos.get("/photos/<id:image_id>/thumbnail.jpg")

@@ -2,11 +2,12 @@
 
 from flask import Blueprint, render_template, request
 
+from searchengine.store.problems import read_problems
 from searchengine.store.status import read_notes, read_sources
 from searchengine.web.context import paging, searcher, site
 from searchengine.web.queries.status import (
+    authors,
     correction_steps,
-    corrections_since_training,
     counts,
     skipped_files,
 )
@@ -24,8 +25,9 @@ def page() -> str:
         counts=counts(searcher()),
         manifest=snapshot.manifest,
         notes=read_notes(snapshot, bool(site().trainer.activity())),
+        problems=read_problems(snapshot.folder),
         sources=read_sources(snapshot),
-        untaught=corrections_since_training(searcher()),
+        unlearned=site().index.corrections.unlearned(),
         skipped=skipped_files(searcher(), limit, offset),
         limit=limit,
         offset=offset,
@@ -35,13 +37,16 @@ def page() -> str:
 @status.get("/corrections")
 def corrections() -> str:
     (limit, offset), only_gone = paging(_ROWS_A_PAGE), "gone" in request.args
-    steps = correction_steps(searcher(), only_gone, limit + 1, offset)
+    author = request.args.get("author") or None
+    steps = correction_steps(searcher(), author, only_gone, limit + 1, offset)
     return render_template(
         "corrections.html",
         steps=steps[:limit],
         has_more=len(steps) > limit,
         only_gone=only_gone,
-        untaught=corrections_since_training(searcher()),
+        author=author,
+        authors=authors(searcher()),
+        unlearned=site().index.corrections.unlearned(),
         limit=limit,
         offset=offset,
     )

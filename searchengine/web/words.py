@@ -1,29 +1,26 @@
-"""The list of words, a page a word and a page a blob, and the questions asked about a word."""
+"""The list of words, a page a word and a page a blob."""
 
-import random
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
-from flask import Blueprint, Response, abort, redirect, render_template, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, abort, render_template, request
 
 from searchengine.collection.tables.spreadsheet_text import csv_lines
-from searchengine.search import review
 from searchengine.search.vocabulary import Word
 from searchengine.text.words import Kind
 from searchengine.web import charts
-from searchengine.web.context import paging, searcher, whole_number
-from searchengine.web.formatting import here
+from searchengine.web.context import paging, searcher
 from searchengine.web.photos import picture
-from searchengine.web.queries import pixels
 from searchengine.web.queries.blobs import blob_details
+from searchengine.web.queries.covers import cover
 from searchengine.web.queries.photos import has_pixels
 from searchengine.web.queries.words import (
     VERDICTS,
     WordChoice,
+    as_results,
     count_verdicts,
-    cover,
     find_word,
+    held_out_photos,
     list_words,
     word_details,
 )
@@ -32,6 +29,7 @@ words = Blueprint("words", __name__)
 
 QUESTIONS = 20
 _WORDS_A_PAGE = 100
+_PHOTOS_A_PAGE = 120
 _CSV_COLUMNS = (
     "word", "kind", "verdict", "photos", "predicted", "cutoff",
     "support", "precision", "recall", "average_precision",
@@ -62,35 +60,38 @@ def word() -> str:
     )
 
 
+@words.get("/word/photos")
+def measured_photos() -> str:
+    """The held-out photos behind a figure of the word's page."""
+    asked, (limit, offset) = requested_word(), paging(_PHOTOS_A_PAGE)
+    missed = request.args.get("missed")
+    other = find_word(searcher(), missed) if missed else None
+    figure = "confusion" if other else request.args.get("figure", "recall")
+    if figure not in ("precision", "recall", "confusion"):
+        abort(400, "figure is precision or recall.")
+    groups = held_out_photos(searcher(), asked, figure, other)
+    return render_template(
+        "measured.html",
+        word=asked,
+        other=other,
+        figure=figure,
+        groups=[
+            (len(ids), as_results(searcher(), ids[offset : offset + limit])) for ids in groups
+        ],
+        limit=limit,
+        offset=offset,
+        has_pixels=has_pixels(searcher()),
+    )
+
+
 @words.get("/word/cover.jpg")
 def cover_photo() -> Response:
-    return picture(pixels.thumbnail(searcher(), cover(searcher(), requested_word())))
+    return picture(cover(searcher(), requested_word()))
 
 
 @words.get("/blobs/<id:blob_id>")
 def blob(blob_id: int) -> str:
     return render_template("blob.html", blob=blob_details(searcher(), blob_id))
-
-
-@words.get("/review")
-def review_queue() -> str:
-    """`offset` passes over the photos that were skipped; those answered leave the queue."""
-    asked, (_, skipped) = requested_word(), paging()
-    queue = review.review_queue(searcher(), asked.word, skipped + QUESTIONS)[skipped:]
-    return render_template("review.html", word=asked, queue=queue, skipped=skipped)
-
-
-@words.get("/spot-check")
-def spot_check() -> ResponseReturnValue:
-    asked = requested_word()
-    if "right" in request.args:
-        right, wrong = whole_number("right"), whole_number("wrong")
-        interval = review.share_interval(right, right + wrong)
-        return render_template("checked.html", word=asked, right=right, wrong=wrong, range=interval)
-    if "seed" not in request.args:
-        return redirect(here(seed=random.randrange(10**6)))
-    queue = review.spot_check(searcher(), asked.word, QUESTIONS, whole_number("seed"))
-    return render_template("review.html", word=asked, queue=queue, is_spot_check=True)
 
 
 def requested_word() -> Word:

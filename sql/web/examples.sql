@@ -18,6 +18,7 @@ LIMIT 50;
 SELECT word, count(*) FILTER (source <> 'model') AS keyworded, count(*) FILTER (source = 'model') AS found
 FROM matches
 GROUP BY word
+HAVING found > keyworded
 ORDER BY found - keyworded DESC
 LIMIT 50;
 

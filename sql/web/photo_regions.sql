@@ -2,13 +2,20 @@
 WITH named AS (
     SELECT region, word
     FROM internal.named_regions
-    JOIN internal.words USING (key)
+    JOIN internal.spellings USING (key)
+    JOIN internal.words USING (word_id)
     WHERE picture_id = $picture_id
         AND word_id NOT IN (SELECT word_id FROM rejections WHERE image_id = $image_id)
 ), guessed AS (
-    SELECT word_id, word, calibrated
-    FROM words
-    WHERE predicted AND word_id NOT IN (SELECT word_id FROM rejections WHERE image_id = $image_id)
+    -- The model names regions by the spellings that it was trained on. A done photo has no word
+    -- but its keywords.
+    SELECT spelling_id AS word_id, word, calibrated
+    FROM internal.spellings
+    JOIN words USING (word_id)
+    WHERE predicted
+        AND words.word_id NOT IN (SELECT word_id FROM rejections WHERE image_id = $image_id)
+        AND ($image_id NOT IN (FROM internal.done)
+            OR words.word_id IN (SELECT word_id FROM keywords WHERE image_id = $image_id))
 )
 SELECT
     internal.region_id($image_id, region) AS region_id,

@@ -8,7 +8,8 @@ SELECT
         WHEN NOT predicted AND learned THEN 'hard to see'
         WHEN predicted AND support >= 5 AND precision >= 0.6 AND recall >= 0.4 THEN 'trusted'
         WHEN predicted AND support >= 5 AND precision >= 0.35 AND recall >= 0.25 THEN 'worth a look'
-        WHEN photos < 50 OR NOT predicted OR coalesce(support, 0) < 5 THEN 'needs examples'
+        WHEN photos < 50 THEN 'needs examples'
+        WHEN NOT predicted OR coalesce(support, 0) < 5 THEN 'not measured yet'
         ELSE 'hard to see'
     END AS verdict
 FROM words

@@ -8,6 +8,7 @@ import "./photo.js";
 import "./review.js";
 import "./selection.js";
 import "./spotlight.js";
+import "./wordfield.js";
 import { prepare } from "./page.js";
 
 prepare(document.body);

@@ -1,7 +1,7 @@
 // Follows the indexer: shows its progress, and brings in new results without a reload.
-import { all, ask, element, ignoreRefusal, on, one, redraw, toast, whenDrawn } from "./page.js";
+import { all, ask, counted, element, ignoreRefusal, on, one, redraw, toast, whenDrawn } from "./page.js";
 
-const [BUSY_MS, IDLE_MS] = [1000, 4000];
+const [BUSY_MS, IDLE_MS, NEWS_MS] = [1000, 4000, 8000];
 
 /** What /api/status said when the page was drawn. An error page has none. */
 const drawnAt = () => JSON.parse(one("main").dataset.pulse ?? "null");
@@ -15,7 +15,8 @@ function timeLeft(seconds) {
 
 function showActivity() {
   const { activity } = latest;
-  one("#activity").hidden = !activity;
+  // Learning in the background is no reason to move the page about.
+  one("#activity").hidden = !activity || Boolean(latest.learning?.is_running);
   for (const button of all("[data-train]")) button.disabled = Boolean(activity);
   if (!activity) return;
   const { stage, done, total, seconds_left: left } = activity;
@@ -33,6 +34,14 @@ function isInUse() {
   return Boolean(one(working) || (one("#grid") && scrollY > 300));
 }
 
+/** Beside the message, not in its place: that may be offering an undo. */
+function announce({ changes }) {
+  const news = element("p", { className: "learned", role: "status" }, `The model has learned from ${counted(changes, "change")}`);
+  one(".learned")?.remove();
+  document.body.append(news);
+  setTimeout(() => news.remove(), NEWS_MS);
+}
+
 async function follow(pulse) {
   const before = latest;
   latest = pulse;
@@ -40,8 +49,9 @@ async function follow(pulse) {
   const isNew = pulse.generation !== before.generation;
   if (isNew || Boolean(pulse.activity) !== Boolean(before.activity)) {
     if (!isInUse()) await redraw();
-    else if (isNew && one("#grid")) toast("There are new results", element("button", { id: "renew" }, "Show"));
+    else if (isNew && one("#grid") && !one("#toast [data-undo]")) toast("There are new results", element("button", { id: "renew" }, "Show"));
   }
+  if (pulse.learning?.learned_at !== before.learning?.learned_at && pulse.learning?.learned_at) announce(pulse.learning);
   if (pulse.training_error && !before.training_error) toast(`The training failed: ${pulse.training_error}`);
 }
 

@@ -3,6 +3,15 @@
 export const one = (selector, root = document) => root.querySelector(selector);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+/** Nobody reacts faster than this, so a key within it was meant for what was there before. */
+export const GLANCE_MS = 250;
+
+export const isTyping = (event) => event.target.matches("input:not([type=checkbox]), textarea, select");
+export const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
+/** The second half of a double click would land on whatever has moved into the button's place. */
+export const isRepeat = (click) => click.detail > 1;
+
 /** Handle an event on whatever matches the selector, now or later. */
 export function on(type, selector, handle) {
   document.addEventListener(type, async (event) => {
@@ -24,6 +33,9 @@ export function whenDrawn(handle) {
 /** The server said no, or is gone. The message is for the person to read. */
 export class Refusal extends Error {}
 
+/** The server did not decide, so the request is worth making again. */
+export class NoAnswer extends Refusal {}
+
 /** For work that nobody is waiting for, such as hints: the page does without. */
 export function ignoreRefusal(error) {
   if (!(error instanceof Refusal)) throw error;
@@ -32,16 +44,21 @@ export function ignoreRefusal(error) {
 async function request(url, options, read) {
   try {
     const response = await fetch(new URL(url, location.origin), options);
-    return [response.ok, await response[read]()];
+    return [response, await response[read]()];
   } catch {
-    throw new Refusal("The server does not answer. Is it still running?");
+    throw new NoAnswer("The server does not answer. Is it still running?");
   }
 }
 
 export async function ask(url, options) {
-  const [ok, reply] = await request(url, options, "json");
-  if (!ok) throw new Refusal(reply.error);
+  const [{ ok, status }, reply] = await request(url, options, "json");
+  if (!ok) throw new (status >= 500 || status === 429 ? NoAnswer : Refusal)(reply.error);
   return reply;
+}
+
+export function post(url, body) {
+  const headers = { "Content-Type": "application/json" };
+  return ask(url, { method: "POST", headers, body: JSON.stringify(body) });
 }
 
 export async function fetchPage(url) {
@@ -60,7 +77,7 @@ export function withArguments(changes, base = location.href) {
 
 /** The content security policy forbids style attributes, so shapes and places arrive as data. */
 export function prepare(root) {
-  for (const name of ["ratio", "width", "share", "x", "y"]) {
+  for (const name of ["ratio", "width", "share", "more", "x", "y"]) {
     for (const element of all(`[data-${name}]`, root)) {
       element.style.setProperty(`--${name}`, element.dataset[name]);
     }
@@ -100,5 +117,5 @@ let toastTimer;
 export function toast(message, button) {
   one("#toast").replaceChildren(message, button ?? "");
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => one("#toast").replaceChildren(), 10000);
+  toastTimer = setTimeout(() => one("#toast").replaceChildren(), button ? 12000 : 6000);
 }

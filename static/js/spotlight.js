@@ -1,6 +1,6 @@
 // Lights up regions of a photo. An element names them in `data-lights`, for as long as it is
 // hovered, or in `data-shows`. Other regions of the same name join in, unless it has `data-alone`.
-import { ask, ignoreRefusal, on, one, whenDrawn } from "./page.js";
+import { all, ask, ignoreRefusal, on, one, whenDrawn } from "./page.js";
 
 const outlines = new Map();
 const wanted = new WeakMap();
@@ -30,6 +30,7 @@ let masks = 0;
 export async function light(frame, source) {
   if (wanted.get(frame) === source) return;
   wanted.set(frame, source);
+  for (const label of all(".label", frame)) label.classList.toggle("lit", label.dataset.word === source?.dataset.word);
   const regionIds = (source?.dataset.lights ?? source?.dataset.shows)?.match(/\d+/g) ?? [];
   const asked = Promise.all(regionIds.map((id) => outline(id, "alone" in source.dataset)));
   const paths = (await asked.catch(ignoreRefusal))?.filter(Boolean);
@@ -45,14 +46,24 @@ export async function light(frame, source) {
     shape("path", { class: "edge", d: paths.join("") })));
 }
 
-whenDrawn(() => outlines.clear());
+let chosen = null;
+
+/** Keep the source's regions lit on the page's one photo, whenever nothing else is pointed at. */
+export function choose(source) {
+  chosen = source;
+  if (one("#frame")) light(one("#frame"), source);
+}
+
+whenDrawn(() => {
+  outlines.clear();
+  if (!chosen?.isConnected) chosen = null;
+});
 
 const frameOf = (source) => one(".frame", source) ?? one("#frame");
 
 for (const [enter, leave] of [["pointerover", "pointerout"], ["focusin", "focusout"]]) {
-  on(enter, "[data-lights]", (source) => light(frameOf(source), source));
+  on(enter, "[data-lights]", (source) => frameOf(source) && light(frameOf(source), source));
   on(leave, "[data-lights]", (source, event) => {
-    if (source.contains(event.relatedTarget)) return;
-    light(frameOf(source), one(".region[open]"));
+    if (frameOf(source) && !source.contains(event.relatedTarget)) light(frameOf(source), chosen);
   });
 }

@@ -17,8 +17,8 @@ def blobs_of_word(searcher: Searcher, word: Word) -> list[Row]:
         return []
     parameters = {"model_word_id": word.model_word_id, "count": _BLOBS_A_WORD}
     blobs = searcher.snapshot.rows(sql("web/word_blobs"), parameters)
-    regions = _regions(searcher, [blob["blob_id"] for blob in blobs], 4 * _CROPS_A_BLOB)
-    shown = [blob | {"region_ids": _varied(regions[blob["blob_id"]])} for blob in blobs]
+    members = _members(searcher, [blob["blob_id"] for blob in blobs], 4 * _CROPS_A_BLOB)
+    shown = [blob | {"region_ids": _varied(members, blob["blob_id"])} for blob in blobs]
     return sorted(shown, key=lambda blob: -blob["probability"])
 
 
@@ -27,26 +27,27 @@ def blob_details(searcher: Searcher, blob_id: int) -> Row:
     rows = snapshot.rows("SELECT blob_id, size FROM blobs WHERE blob_id = ?", [blob_id])
     if not rows:
         raise NotFoundError(f"There is no blob {blob_id}; each training numbers its blobs anew.")
+    members = _members(searcher, [blob_id], _CROPS_ON_ITS_PAGE)
     return rows[0] | {
         "words": snapshot.rows(sql("web/blob_words"), {"blob_id": blob_id}),
-        "region_ids": _regions(searcher, [blob_id], _CROPS_ON_ITS_PAGE)[blob_id],
+        "region_ids": [row["region_id"] for row in members],
+        "regions": members[0]["members"] if members else 0,
     }
 
 
-def _varied(region_ids: list[int]) -> list[int]:
-    """The first few, each from another photo."""
-    by_image: dict[int, int] = {}
-    for region_id in region_ids:
-        by_image.setdefault(ids.image_of(region_id), region_id)
-    return list(by_image.values())[:_CROPS_A_BLOB]
+def _varied(members: list[Row], blob_id: int) -> list[int]:
+    """The blob's first few regions, each from another photo."""
+    by_picture: dict[int, int] = {}
+    for row in members:
+        if row["blob_id"] == blob_id:
+            by_picture.setdefault(row["picture_id"], row["region_id"])
+    return list(by_picture.values())[:_CROPS_A_BLOB]
 
 
-def _regions(searcher: Searcher, blob_ids: list[int], count: int) -> dict[int, list[int]]:
+def _members(searcher: Searcher, blob_ids: list[int], count: int) -> list[Row]:
     query = sql("web/blob_regions").format(blobs=spelled_out(blob_ids))
     rows = searcher.snapshot.rows(query, {"count": count})
     images = images_of(searcher, (row["picture_id"] for row in rows))
-    regions: dict[int, list[int]] = {blob_id: [] for blob_id in blob_ids}
-    for row in rows:
-        if image_id := images.get(row["picture_id"]):
-            regions[row["blob_id"]].append(ids.region_id(image_id, row["region"]))
-    return regions
+    return [
+        row | {"region_id": ids.region_id(images[row["picture_id"]], row["region"])} for row in rows
+    ]

@@ -1,13 +1,10 @@
-"""Finds things by id without reading a whole table."""
+"""Finds things by id without reading a whole table, and remembers what does need one."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
-from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
 from searchengine.search.searcher import Searcher
 from searchengine.store.database import Row
@@ -21,15 +18,12 @@ class NotFoundError(SearchEngineError):
 
 def once_a_snapshot(work: Callable[[Searcher], T]) -> Callable[[Searcher], T]:
     """Remembers the result for as long as the snapshot is in use. Corrections don't renew it."""
-    results: WeakKeyDictionary[Searcher, T] = WeakKeyDictionary()
+    return _remembered(work, lambda searcher: 0)
 
-    @wraps(work)
-    def remembered(searcher: Searcher) -> T:
-        if searcher not in results:
-            results[searcher] = work(searcher)
-        return results[searcher]
 
-    return remembered
+def until_corrected(work: Callable[[Searcher], T]) -> Callable[[Searcher], T]:
+    """Remembers the result until the next snapshot or correction."""
+    return _remembered(work, lambda searcher: searcher.snapshot.corrections_version)
 
 
 def image_row(searcher: Searcher, image_id: int) -> Row:
@@ -41,13 +35,13 @@ def image_row(searcher: Searcher, image_id: int) -> Row:
 
 def images_of(searcher: Searcher, picture_ids: Iterable[int]) -> dict[int, int]:
     """picture_id -> the id of its first file. Pictures whose files are all gone are left out."""
-    first = _first_images(searcher)
-    return {each: int(first[each]) for each in picture_ids if each < len(first) and first[each]}
-
-
-def position_of(searcher: Searcher, image_id: int) -> int:
-    """The photo's place among all photos, from 0."""
-    return int(searcher.postings.rows_of(np.array(image_id)))
+    wanted = list(picture_ids)
+    rows = searcher.snapshot.rows(
+        "SELECT picture_id, min(image_id) AS image_id FROM catalog.images "
+        f"WHERE picture_id IN ({spelled_out(wanted)}) GROUP BY picture_id"
+    )
+    first = {row["picture_id"]: row["image_id"] for row in rows}
+    return {each: first[each] for each in wanted if each in first}
 
 
 def spelled_out(ids: Iterable[int]) -> str:
@@ -55,9 +49,16 @@ def spelled_out(ids: Iterable[int]) -> str:
     return ", ".join(f"{each:d}" for each in ids) or "NULL"
 
 
-@once_a_snapshot
-def _first_images(searcher: Searcher) -> Array:
-    postings = searcher.postings
-    first = np.zeros(postings.picture_count + 1, np.int64)
-    first[postings.pictures[::-1]] = postings.image_ids[::-1]
-    return first[:-1]
+def _remembered(
+    work: Callable[[Searcher], T], version_of: Callable[[Searcher], int]
+) -> Callable[[Searcher], T]:
+    results: WeakKeyDictionary[Searcher, tuple[int, T]] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(searcher: Searcher) -> T:
+        version, kept = version_of(searcher), results.get(searcher)
+        if kept is None or kept[0] != version:
+            kept = results[searcher] = version, work(searcher)
+        return kept[1]
+
+    return remembered

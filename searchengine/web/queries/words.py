@@ -6,18 +6,22 @@ from typing import NamedTuple
 from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.search.searcher import Searcher
-from searchengine.search.syntax import quote
 from searchengine.search.vocabulary import Word
 from searchengine.store.database import Row
 from searchengine.text.words import word_key
 from searchengine.web.queries.blobs import blobs_of_word
-from searchengine.web.queries.lookup import NotFoundError, images_of
+from searchengine.web.queries.lookup import NotFoundError, spelled_out
+from searchengine.web.queries.progress import suggested
 
-VERDICTS = ("trusted", "worth a look", "needs examples", "hard to see", "proposed", "not predicted")
+VERDICTS = (
+    "trusted", "worth a look", "needs examples", "not measured yet", "hard to see", "proposed",
+    "not predicted",
+)  # fmt: skip
 """sql/web/words.sql draws the lines between them."""
 ORDERS = ("word", "kind", "photos", "support", "precision", "recall", "average_precision")
 _PRIVATE = "key, learned, wanted, proposals"
 _MISTAKES_SHOWN = 8
+_CONFUSIONS_SHOWN = 8
 
 
 class WordChoice(NamedTuple):
@@ -78,20 +82,10 @@ def word_details(searcher: Searcher, word: Word) -> Row:
             return []
         return snapshot.rows(query, {"word_id": word.word_id} | parameters)
 
-    mistakes = held_out(
-        "held_out_predictions", sql("web/mistakes"), cutoff=word.cutoff, count=_MISTAKES_SHOWN
-    )
-    images = images_of(searcher, (row["picture_id"] for row in mistakes))
-    said, ids = searcher.postings.said(word.word_id), searcher.postings.image_ids
-    overruled = {True: ids[said.rejected], False: ids[said.given]}
-    mistakes = [
-        row
-        | {"image_id": images[picture], "answered": images[picture] in overruled[row["is_keyword"]]}
-        for row in mistakes
-        if (picture := row.pop("picture_id")) in images
-    ]
+    scored = {"cutoff": word.cutoff}
     return word_row(searcher, word) | {
         "found": searcher.count(word),
+        "suggested": searcher.search(suggested(word), 0).total,
         "cluster": [each.word for each in searcher.vocabulary.cluster_of(word)],
         "blobs": blobs_of_word(searcher, word),
         "curve": held_out(
@@ -99,26 +93,46 @@ def word_details(searcher: Searcher, word: Word) -> Row:
             "SELECT recall, precision, probability FROM word_curves WHERE word_id = $word_id "
             "ORDER BY recall",
         ),
-        "confused_with": held_out(
-            "confusions",
-            "SELECT word, c.photos FROM confusions AS c JOIN words ON words.word_id = keyword_id "
-            "WHERE c.word_id = $word_id ORDER BY c.photos DESC, word",
+        "confused_with": held_out("held_out_predictions", _confusions(), **scored),
+        "mistakes": held_out(
+            "held_out_predictions", sql("web/mistakes"), **scored, count=_MISTAKES_SHOWN
         ),
-        "mistakes": mistakes,
     }
 
 
-def cover(searcher: Searcher, word: Word) -> int:
-    """The id of a photo to stand for the word: one that people gave it, if the model agrees."""
-    said, postings = searcher.postings.said(word.word_id), searcher.postings
-    if word.predicted and not word.proposed:
-        rows = searcher.snapshot.rows(sql("web/cover"), {"model_word_id": word.model_word_id})
-        best = images_of(searcher, (row["picture_id"] for row in rows)).values()
-        wanted = postings.image_ids[said.given]
-        refused = postings.image_ids[said.rejected]
-        for image_id in best:
-            if image_id in wanted or not (len(wanted) or image_id in refused):
-                return image_id
-    for image_id in searcher.rank(quote(word.word), 1).tolist():
-        return int(image_id)
-    raise NotFoundError(f"No photo has the word “{word.word}”.")
+def held_out_photos(
+    searcher: Searcher, word: Word, figure: str, missed: Word | None
+) -> list[list[int]]:
+    """The ids of those that count for a figure, and of those that count against it.
+
+    A confusion has just the one list: those wrongly given the word, on which `missed` was missed.
+    """
+    snapshot, parameters = searcher.snapshot, {"word_id": word.word_id, "cutoff": word.cutoff}
+    if "held_out_predictions" not in snapshot.result_tables or not word.predicted:
+        raise NotFoundError(f"“{word.word}” has not been measured.")
+    if missed:
+        rows = snapshot.rows(sql("web/confusions"), parameters)
+        return [[row["image_id"] for row in rows if row["word"] == missed.word]]
+    rows = snapshot.rows(sql("web/held_out"), parameters)
+    against = (True, False) if figure == "precision" else (False, True)
+    return [
+        [row["image_id"] for row in rows if (row["is_given"], row["is_keyword"]) == outcome]
+        for outcome in ((True, True), against)
+    ]
+
+
+def as_results(searcher: Searcher, image_ids: list[int]) -> list[Row]:
+    """What a tile needs, in the order given."""
+    rows = searcher.snapshot.rows(
+        "SELECT image_id, path, identifier, width, height FROM images "
+        f"WHERE image_id IN ({spelled_out(image_ids)})"
+    )
+    photos = {row["image_id"]: row | {"matches": []} for row in rows}
+    return [photos[image_id] for image_id in image_ids]
+
+
+def _confusions() -> str:
+    return (
+        f"SELECT word, count(*) AS photos FROM ({sql('web/confusions')}) "
+        f"GROUP BY word ORDER BY photos DESC, word LIMIT {_CONFUSIONS_SHOWN}"
+    )
