@@ -69,7 +69,9 @@ def best_view(
 
     def view(scale: float) -> tuple[float, tuple[int, int, int, int]]:
         width, height = int(widest * scale), int(widest * scale / shape)
-        across, down = (max(_GRID * n // side, 1) for n, side in ((width, size[0]), (height, size[1])))
+        across, down = (
+            max(_GRID * n // side, 1) for n, side in ((width, size[0]), (height, size[1]))
+        )
         held = sums[down:, across:] - sums[down:, :-across] - sums[:-down, across:]
         held += sums[:-down, :-across]
         # Of boxes that hold about as much, the middle one frames the word best.

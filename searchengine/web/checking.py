@@ -27,6 +27,7 @@ from searchengine.web.queries.photos import require_pixels
 from searchengine.web.queries.progress import suggested, words_to_check
 from searchengine.web.queries.questions import questions, with_photos
 from searchengine.web.queries.words import find_word
+from searchengine.web.service import log_change
 from searchengine.web.typed import Id, typed
 from searchengine.web.words import QUESTIONS, requested_word
 
@@ -82,6 +83,7 @@ def answer(body: Answer) -> tuple[dict[str, Any], int]:
             abort(409, "The suggestions have changed; look at them again.")
         present = sorted({*present, *image_ids} - {*body.absent})
     batch = corrections().answer(word.word, present=present, absent=body.absent, batch=body.batch)
+    log_change(f"answered {word.word} on {len(present) + len(body.absent)} photos")
     return {"batch": batch, "confirmed": len(present), "rejected": len(body.absent)}, 201
 
 

@@ -15,7 +15,7 @@ _PHOTOS_WITHOUT_WORDS = 30
 
 def home_page() -> str | None:
     """None for a collection that has nothing to show but its list of photos."""
-    words = [word for word in searcher().vocabulary.words if word.photos or word.predicted]
+    words = [w for w in searcher().vocabulary.words if w.shown and (w.photos or w.predicted)]
     things = [word for word in words if word.kind == "thing"]
     photos = searcher().search("", 0 if things else _PHOTOS_WITHOUT_WORDS)
     can_work = may("catalogue.screen") and has_pixels(searcher())

@@ -12,7 +12,13 @@ from searchengine.web.context import may, searcher, site, whole_number
 from searchengine.web.listing import Listing
 from searchengine.web.queries import pixels
 from searchengine.web.queries.lookup import image_row
-from searchengine.web.queries.photos import has_pixels, named_areas, outline_of, photo_details, record
+from searchengine.web.queries.photos import (
+    has_pixels,
+    named_areas,
+    outline_of,
+    photo_details,
+    record,
+)
 
 photos = Blueprint("photos", __name__)
 
@@ -64,7 +70,9 @@ def _place_in(listing: Listing, photo: Row) -> tuple[dict[str, object], dict[str
     own = next((n for n, each in places.items() if each == image_id), None)
     before, after = (position - 1, position) if own is None else (own - 1, own + 1)
     asked = {word for term in found.reading if not term.negated for word in term.words}
-    searched = {w["word"]: w["region_id"] for w in photo["words"] if w["word"] in asked and w["found"]}
+    searched = {
+        w["word"]: w["region_id"] for w in photo["words"] if w["word"] in asked and w["found"]
+    }
     if own is not None:
         searched |= {m.word: m.region_id for m in found.results[own - start].matches if m.region_id}
     return {

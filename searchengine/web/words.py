@@ -75,9 +75,7 @@ def measured_photos() -> str:
         word=asked,
         other=other,
         figure=figure,
-        groups=[
-            (len(ids), as_results(searcher(), ids[offset : offset + limit])) for ids in groups
-        ],
+        groups=[(len(ids), as_results(searcher(), ids[offset : offset + limit])) for ids in groups],
         limit=limit,
         offset=offset,
         has_pixels=has_pixels(searcher()),

@@ -2,4 +2,4 @@
 SELECT DISTINCT image_id, word
 FROM keywords
 JOIN internal.words USING (word_id)
-WHERE image_id IN ({image_ids}) AND wanted AND (predicted OR NOT from_captions);
+WHERE image_id IN ({image_ids}) AND wanted AND shown;

@@ -11,9 +11,9 @@ WITH given AS (
     WHERE image_id = $image_id
     GROUP BY word_id
 ), guessed AS (
-    SELECT words.word_id, probability, rank, region
-    FROM (FROM internal.predictions WHERE picture_id = $picture_id) AS predictions
-    JOIN internal.words ON model_word_id = predictions.word_id AND predicted
+    SELECT word_id, probability, rank, region, found AS passes
+    FROM internal.word_predictions
+    WHERE picture_id = $picture_id
 )
 SELECT
     word,
@@ -22,7 +22,7 @@ SELECT
     coalesce(source, 'model') AS source,
     CASE WHEN source ISNULL THEN probability WHEN source = 'rejection' THEN 0 ELSE 1 END AS probability,
     source NOTNULL OR words.calibrated AS calibrated,
-    coalesce(source <> 'rejection', probability >= cutoff) AS found,
+    coalesce(source <> 'rejection', passes) AS found,
     internal.region_id($image_id, region) AS region_id,
     coalesce(list_filter(spellings, lambda each: each <> word), []) AS written
 FROM given
@@ -30,5 +30,5 @@ FULL JOIN guessed USING (word_id)
 JOIN words USING (word_id)
 LEFT JOIN written USING (word_id)
 WHERE source NOTNULL
-    OR ($image_id NOT IN (FROM internal.done) AND ((rank <= 5 AND probability >= 0.05) OR probability >= cutoff))
+    OR ($image_id NOT IN (FROM internal.done) AND ((rank <= 5 AND probability >= 0.05) OR passes))
 ORDER BY 4 DESC, word;

@@ -14,6 +14,8 @@ SELECT
     END AS verdict
 FROM words
 JOIN (
-    SELECT word_id, key, wanted, proposals, model_word_id NOTNULL AS learned FROM internal.words
+    SELECT word_id, key, wanted, proposals, model_word_id NOTNULL AS learned
+    FROM internal.words
+    WHERE shown
 ) USING (word_id)
 WHERE (photos > 0 OR predicted)

@@ -29,7 +29,7 @@ def photo_details(searcher: Searcher, image_id: int) -> Row:
 
 
 def record(searcher: Searcher, image_id: int) -> list[Row]:
-    """Each `field` that has no place of its own on the page, its `values`, and if it is `private`."""
+    """Each `field` with no place of its own on the page, its `values`, and if it is `private`."""
     return searcher.snapshot.rows(sql("web/photo_fields"), {"image_id": image_id})
 
 

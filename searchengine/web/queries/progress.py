@@ -68,9 +68,10 @@ def suggested(word: Word) -> str:
 
 def words_to_check(searcher: Searcher, count: int) -> list[Row]:
     """The `word`s with most `suggestions`."""
-    words = {word.word_id: word for word in searcher.vocabulary.words}
+    ranked = _most_suggested(searcher)
+    words = {word.word_id: word for word in searcher.vocabulary.by_id(ranked)}
     found: list[Row] = []
-    for word in filter(None, map(words.get, _most_suggested(searcher))):
+    for word in filter(None, map(words.get, ranked)):
         if len(found) < count and (total := searcher.search(suggested(word), 0).total):
             found.append({"word": word.word, "suggestions": total})
     return sorted(found, key=lambda row: -row["suggestions"])

@@ -53,12 +53,14 @@ def readings(vocabulary: Vocabulary, text: str, *, several: bool = True) -> list
     completed = [
         reading([*split[:start], word.word])
         for start in range(len(split) - len(parted[-1]), len(split))
-        for word in vocabulary.starting_with(" ".join(split[start:]))[:_COMPLETIONS]
+        for word in vocabulary.starting_with(" ".join(split[start:]), _COMPLETIONS)
     ]
     found += [each for each in completed if not each.new][:_COMPLETIONS]
     close = {phrase: vocabulary.resembling(phrase, _RESPELLINGS) for phrase in unknown[:5]}
     for n in range(max(map(len, close.values()), default=0)):
-        respelled = {phrase: (words[n:] or words)[0].word for phrase, words in close.items() if words}
+        respelled = {
+            phrase: (words[n:] or words)[0].word for phrase, words in close.items() if words
+        }
         found.append(reading([respelled.get(phrase, phrase) for phrase in split]))
     if unknown:
         found += [reading(whole), reading(split)]
