@@ -72,7 +72,7 @@ def words_to_check(searcher: Searcher, count: int) -> list[Row]:
     words = {word.word_id: word for word in searcher.vocabulary.by_id(ranked)}
     found: list[Row] = []
     for word in filter(None, map(words.get, ranked)):
-        if len(found) < count and (total := searcher.search(suggested(word), 0).total):
+        if len(found) < count and (total := searcher.count(word) - word.photos):
             found.append({"word": word.word, "suggestions": total})
     return sorted(found, key=lambda row: -row["suggestions"])
 
