@@ -3,11 +3,16 @@
 Only the images that match are listed, so a search costs by its matches and not by the collection.
 """
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from searchengine.arrays import Array
+
+_SIGN = np.int32(-(2**31))
+_SPARSE = 10
+"""Sorting is quicker than a pass over the collection for less than a tenth of its rows."""
 
 
 class Found(NamedTuple):
@@ -33,13 +38,27 @@ class Found(NamedTuple):
         return Found(few.rows, few.probability * many.probability, few.score + many.score)
 
     def either(self, other: "Found") -> "Found":
-        """The larger probability holds."""
-        joined = Found(*map(np.concatenate, zip(self, other, strict=True)))
-        joined = joined.take(np.argsort(joined.rows, kind="stable"))
-        pairs = np.flatnonzero(joined.rows[:-1] == joined.rows[1:])
-        kept = np.ones(len(joined.rows), bool)
-        kept[pairs + (joined.take(pairs).merits() > joined.take(pairs + 1).merits())] = False
-        return joined.take(kept)
+        return Found.any_of([self, other])
+
+    @classmethod
+    def any_of(cls, parts: Sequence["Found"]) -> "Found":
+        """The larger probability holds. The parts' rows may come in any order, and repeat."""
+        parts = [part for part in parts if len(part.rows)]
+        if not parts:
+            return NOTHING
+        rows = np.concatenate([part.rows for part in parts])
+        merits = np.concatenate([part.merits() for part in parts])
+        if len(rows) * _SPARSE < (size := rows.max() + 1):
+            order = np.argsort(rows, kind="stable")
+            starts = np.flatnonzero(np.diff(rows[order], prepend=-1))
+            rows, merits = rows[order[starts]], np.maximum.reduceat(merits[order], starts)
+        else:
+            best = np.full(size, -1, np.int64)
+            np.maximum.at(best, rows, merits)
+            rows = np.flatnonzero(best >= 0)
+            merits = best[rows]
+        bits = _in_order((merits & 0xFFFFFFFF).astype(np.uint32).view(np.int32) ^ _SIGN)
+        return cls(rows, (merits >> 32).astype(np.int32).view(np.float32), bits.view(np.float32))
 
     def without(self, rows: Array) -> "Found":
         if not len(rows):
@@ -48,7 +67,7 @@ class Found(NamedTuple):
 
     def best(self, count: int) -> "Found":
         """The first `count`, best first. Equals go by row, so pages never overlap."""
-        if self.probability.strides == self.score.strides == (0,):  # All are alike.
+        if not count or self.probability.strides == self.score.strides == (0,):  # or alike
             return self.take(np.arange(min(count, len(self.rows))))
         merits = self.merits()
         kept = np.arange(len(merits))
@@ -59,11 +78,17 @@ class Found(NamedTuple):
 
     def merits(self) -> Array:
         """Whole numbers that sort as probability and then score do."""
-        # A float's bits sort as the float does, once the negative ones are turned round.
-        bits = self.score.view(np.int32)
         merits: Array = self.probability.view(np.int32).astype(np.int64) << 32
-        merits += bits ^ ((bits >> 31) & 0x7FFFFFFF)
+        merits |= (_in_order(self.score.view(np.int32)) ^ _SIGN).view(np.uint32)
         return merits
+
+    def in_order(self, ranks: Array, count: int) -> "Found":
+        """The first `count` by the rank that each row of the collection has."""
+        own = ranks if len(ranks) == len(self.rows) else ranks[self.rows]
+        kept = np.arange(len(own))
+        if 0 < count < len(own):
+            kept = np.flatnonzero(own <= np.partition(own, count - 1)[count - 1])
+        return self.take(kept[np.argsort(own[kept])[:count]])
 
 
 NOTHING = Found.alike(np.zeros(0, np.intp))
@@ -75,3 +100,13 @@ def positions(rising: Array, wanted: Array) -> Array:
         return np.full(len(wanted), -1)
     at = np.searchsorted(rising, wanted.astype(rising.dtype)).clip(max=len(rising) - 1)
     return np.where(rising[at] == wanted, at, -1)
+
+
+def listed(numbers: Iterable[int]) -> str:
+    """For `IN (...)`: unlike a parameter, it lets DuckDB skip the row groups that hold none."""
+    return ", ".join(f"{each:d}" for each in numbers) or "NULL"
+
+
+def _in_order(bits: Array) -> Array:
+    """A float's bits sort as the float does, once the negative ones are turned round."""
+    return np.asarray(bits ^ ((bits >> 31) & 0x7FFFFFFF))

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from searchengine.resources import sql
-from searchengine.search.reading import Term, leaves
 from searchengine.search.searcher import Searcher
 from searchengine.search.syntax import MAX_QUERY, as_typed
+from searchengine.search.terms import Term, leaves
 
 _RESULTS_SAMPLED = 300
 _TYPED_WORD = re.compile(r'(?<![^\s(-])"?(?=[^\s()"-])')

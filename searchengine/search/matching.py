@@ -1,162 +1,123 @@
 """Works out which images match a query, how surely, and why."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
-from searchengine import ids
 from searchengine.arrays import Array
-from searchengine.lexicon.predict import STORED_FROM, Predictions
-from searchengine.lexicon.relevance import CUTOFF, strengths
+from searchengine.search import evidence
+from searchengine.search.evidence import Confidence, Evidence
 from searchengine.search.filters import Filter
-from searchengine.search.found import NOTHING, Found, positions
-from searchengine.search.postings import SOURCES, Postings
-from searchengine.search.reading import Term
+from searchengine.search.found import Found, positions
+from searchengine.search.postings import Postings
 from searchengine.search.results import Match
 from searchengine.search.syntax import AllOf, AnyOf, Without
-from searchengine.search.vocabulary import Word
-
-_KEYWORD_LEAD = 100
-"""Added to a keyword's raw score, so that it comes before any prediction, however sure."""
+from searchengine.search.terms import OrNamed, Term, is_code, leaves
+from searchengine.search.vocabulary import Vocabulary
 
 
 class Matcher:
-    def __init__(self, postings: Postings, min_probability: float | None, afresh: bool) -> None:
-        """Unless `afresh`, a probability too low to have been stored counts as 0."""
-        self._postings = postings
-        self._min_probability = min_probability
-        self._afresh = afresh
-        self._within: Array | None = None
-        self._used: dict[int, Predictions] = {}
-        self._terms: dict[Term, Array] = {}
-        self._described: dict[Term, Found] = {}
+    """One query's matches, and the evidence for them."""
 
-    def match(self, query: object) -> Found:
-        if self._afresh and isinstance(query, AllOf):
-            filters = [self._postings.filtered(p) for p in query.parts if isinstance(p, Filter)]
-            self._within = reduce(np.intersect1d, filters) if filters else None
-        return self._match(query)
+    def __init__(
+        self, postings: Postings, vocabulary: Vocabulary, query: object, confidence: Confidence
+    ) -> None:
+        self._postings, self._vocabulary = postings, vocabulary
+        if confidence.afresh and isinstance(query, AllOf):
+            filters = [postings.filtered(p) for p in query.parts if isinstance(p, Filter)]
+            within = reduce(np.intersect1d, filters) if filters else None
+            confidence = confidence._replace(within=within)
+        self._confidence = confidence
+        self._is_alone = sum(isinstance(leaf, Term) for leaf, _ in leaves(query)) == 1
+        self._evidence: dict[Term, tuple[list[Evidence], Array]] = {}
+        self.found = self._match(query, negated=False)
 
     def finds(self, term: Term) -> bool:
         """Whether any photo matched this term of the query, whatever the others."""
-        return len(self._terms[term]) > 0
+        return len(self._evidence[term][1]) > 0
 
-    def explain(self, term: Term, rows: Array) -> Iterator[Match | None]:
+    def explain(self, term: Term, rows: Array) -> list[Match | None]:
         """For each row, the surest way in which it matches the term, if it does."""
-        ways = [self._explain_word(word, rows) for word in term.words]
-        captioned = positions(self._postings.captioned(term.text), rows) >= 0
-        if term.described:
-            ways.append(self._explain_description(term, rows))
-        matched = positions(self._terms[term], rows) >= 0
-        for n in range(len(rows)):
-            found = [match for way in ways if (match := way[n])]
-            if captioned[n]:
-                found.append(Match(term.text, 1.0, "caption", None))
-            best = max(found, key=lambda m: (m.probability, m.source != "model"), default=None)
-            yield best if matched[n] else None
+        ways, matched = self._evidence[term]
+        wanted = np.zeros(len(self._postings.rows), bool)
+        wanted[rows[positions(matched, rows) >= 0]] = True
+        best: dict[int, tuple[int, Match]] = {}
+        for way in ways:
+            if not len(at := np.flatnonzero(wanted[way.found.rows])):
+                continue
+            found = way.found.take(at)
+            # A way that needs no explaining, such as a date, gives no matches.
+            explained = zip(found.rows.tolist(), found.merits(), way.explain(at), strict=False)
+            for row, merit, match in explained:
+                if row not in best or merit > best[row][0]:
+                    best[row] = merit, match
+        return [best[row][1] if row in best else None for row in rows.tolist()]
 
-    def _match(self, node: object) -> Found:
+    def _match(self, node: object, negated: bool) -> Found:
+        postings = self._postings
         match node:
             case AllOf(parts):
-                wanted = [self._match(part) for part in parts if not isinstance(part, Without)]
-                found = reduce(Found.both, wanted) if wanted else Found.alike(self._postings.rows)
-                unwanted = [self._match(p.part).rows for p in parts if isinstance(p, Without)]
-                return reduce(Found.without, unwanted, found)
+                kept = [p for p in parts if not (isinstance(p, Term) and p.dropped)]
+                wanted = [self._match(p, negated) for p in kept if not isinstance(p, Without)]
+                found = reduce(Found.both, wanted) if wanted else Found.alike(postings.rows)
+                unwanted = [
+                    self._match(p.part, not negated) for p in kept if isinstance(p, Without)
+                ]
+                return reduce(Found.without, (each.rows for each in unwanted), found)
             case AnyOf(parts):
-                return reduce(Found.either, map(self._match, parts))
+                return Found.any_of([self._match(part, negated) for part in parts])
             case Without():
-                return self._match(AllOf((node,)))
+                return self._match(AllOf((node,)), negated)
+            case OrNamed(part, text):
+                found = postings.text.anywhere(text, False)
+                named = evidence.in_record(postings, Term(text), found.take(found.whole))
+                return self._match(part, negated).either(named.found)
             case Filter():
-                return Found.alike(self._postings.filtered(node))
+                return Found.alike(postings.filtered(node))
             case Term():
-                found = self._match_term(node)
-                self._terms[node] = found.rows
+                # What is left out goes by its own cut-off, so that a higher confidence never
+                # lets more in.
+                ways, found = self._match_term(node, Confidence() if negated else self._confidence)
+                if not negated:
+                    self._evidence[node] = ways, found.rows
                 return found
         raise TypeError(node)
 
-    def _match_term(self, term: Term) -> Found:
-        postings = self._postings
-        ways = [self._match_word(word, term.place) for word in term.words]
-        rejected = [postings.said(word.word_id).rejected for word in term.words]
-        if term.described:
-            self._described[term] = reduce(Found.without, rejected, self._match_description(term))
-            ways.append(self._described[term])
-        if not term.place and len(captioned := postings.captioned(term.text)):
-            ways.append(reduce(Found.without, rejected, Found.alike(captioned)))
-        return reduce(Found.either, ways) if ways else NOTHING
+    def _match_term(self, term: Term, confidence: Confidence) -> tuple[list[Evidence], Found]:
+        postings, vocabulary = self._postings, self._vocabulary
+        stated, guessed = self._stated(term), []
+        for word in term.words:
+            agreed, others = evidence.predicted(postings, vocabulary, word, confidence)
+            stated += agreed
+            guessed += others
+        description = " ".join(word for word in term.text.split() if not is_code(word))
+        if term.described and term.guessed is not False:
+            least = confidence.min_probability
+            guessed.append(evidence.described(postings, term, description, least))
+        ways = {None: stated + guessed, True: guessed, False: stated}[term.guessed]
+        found = Found.any_of([way.found for way in ways])
+        if term.guessed:
+            found = reduce(Found.without, (way.found.rows for way in stated), found)
+        for word in term.words:
+            found = found.without(postings.labels(word.word_id).rejected)
+        if term.place:
+            found = found.both(Found.alike(self._placed(term, term.place, description, found.rows)))
+        return ways, found
 
-    def _match_description(self, term: Term) -> Found:
-        margins = self._postings.described(term.text)
-        found = Found(self._postings.rows, strengths(margins), margins)
-        cutoff = CUTOFF if self._min_probability is None else self._min_probability
-        return found.take(found.probability >= cutoff)
+    def _stated(self, term: Term) -> list[Evidence]:
+        ways = evidence.stated(self._postings, self._vocabulary, term, self._is_alone)
+        if not term.parts or term.place:
+            return ways
+        each = [self._match_term(replace(p, guessed=False), Confidence())[1] for p in term.parts]
+        match = Match(term.text, 1.0, "record", None)
+        return [*ways, Evidence(reduce(Found.both, each), lambda at: [match] * len(at))]
 
-    def _explain_description(self, term: Term, rows: Array) -> list[Match | None]:
-        found = self._described[term]
-        return [
-            None
-            if at < 0
-            else Match(term.text, float(found.probability[at]), "text model", None, False)
-            for at in positions(found.rows, rows)
-        ]
-
-    def _match_word(self, word: Word, place: str | None) -> Found:
-        postings = self._postings
-        said = postings.said(word.word_id)
-        found = Found.alike(said.given, score=_KEYWORD_LEAD)
-        if (cutoff := self._cutoff(word)) is not None:
-            predicted = self._predictions(word)
-            rows, at = postings.rows_showing(predicted.picture_id)
-            scored = Found(rows, predicted.probability[at], predicted.score[at])
-            # The model's score also puts people's keywords in order.
-            agreed = Found(rows, np.ones(len(rows), np.float32), scored.score).both(found)
-            found = found.without(agreed.rows).either(agreed)
-            found = found.either(scored.take(scored.probability >= np.float64(cutoff)))
-            if cutoff == 0:
-                found = found.either(Found.alike(postings.rows, 0, -_KEYWORD_LEAD))
-        if place:
-            found = found.both(Found.alike(postings.placed(word, place)))
-        return found.without(said.rejected)
-
-    def _cutoff(self, word: Word) -> float | None:
-        """None where the model has no say. Only 0 asks it about a word that it cannot see."""
-        scored = word.wanted and word.model_word_id is not None
-        if not (word.predicted or (scored and self._min_probability == 0)):
-            return None
-        return word.cutoff if self._min_probability is None else self._min_probability
-
-    def _predictions(self, word: Word) -> Predictions:
-        assert word.model_word_id is not None
-        self._used[word.word_id] = (
-            self._postings.scored_afresh(word.model_word_id, self._within)
-            if self._afresh
-            else self._postings.stored(word.model_word_id)
-        )
-        return self._used[word.word_id]
-
-    def _explain_word(self, word: Word, rows: Array) -> list[Match | None]:
-        postings = self._postings
-        said, predicted = postings.said(word.word_id), self._used.get(word.word_id)
-        given, rejected = positions(said.given, rows), positions(said.rejected, rows)
-        places = positions(predicted.picture_id if predicted else rows[:0], postings.pictures[rows])
-        cutoff = self._cutoff(word) or 0.0
-        matches: list[Match | None] = []
-        for n, (image_id, at) in enumerate(
-            zip(postings.image_ids[rows].tolist(), places, strict=True)
-        ):
-            probability, region_id = -1.0, None
-            if predicted and at >= 0:
-                probability = float(predicted.probability[at])
-                region_id = ids.region_id(image_id, int(predicted.region[at]))
-            if given[n] >= 0:
-                matches.append(Match(word.word, 1.0, SOURCES[said.sources[given[n]]], region_id))
-            elif rejected[n] < 0 and probability >= cutoff:
-                matches.append(Match(word.word, probability, "model", region_id, word.calibrated))
-            else:
-                matches.append(None)
-        return matches
-
-
-def needs_unstored(min_probability: float | None) -> bool:
-    return min_probability is not None and min_probability < STORED_FROM
+    def _placed(self, term: Term, place: str, description: str, rows: Array) -> Array:
+        vocabulary = self._vocabulary
+        words = [each for word in term.words for each in vocabulary.expand(word)]
+        words += [other for word in words for other in vocabulary.cluster_of(word)]
+        placed = self._postings.placed([word.word_id for word in words], place)
+        if not term.described:
+            return placed
+        return np.union1d(placed, self._postings.described_at(description, rows, place))

@@ -1,24 +1,25 @@
-"""Reads the lists of photos for a word, a caption term or a filter, and keeps the latest.
+"""Reads the lists of photos for a word, a place or a filter, and keeps the latest.
 
 Images are rows, in order of id.
 """
 
-import re
 import threading
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from searchengine.arrays import Array, ranges
+from searchengine import ids
+from searchengine.arrays import Array, Columns, ranges
 from searchengine.lexicon.predict import STORED_FROM, Predictions, predict_words
 from searchengine.resources import sql
 from searchengine.search.filters import Filter
-from searchengine.search.reading import PLACES
+from searchengine.search.found import listed
+from searchengine.search.fulltext import FullText
 from searchengine.search.syntax import QueryError
-from searchengine.search.vocabulary import Word
+from searchengine.search.terms import PLACES
 from searchengine.store.snapshot import Snapshot
-from searchengine.text.words import word_key
 
 if TYPE_CHECKING:
     from searchengine.search.descriptions import Describer
@@ -28,15 +29,33 @@ MAX_SCORED_AFRESH = 100_000
 """About a minute's work."""
 
 _SCORES_KEPT = 20_000_000
-_LISTS_KEPT = 64
+_LISTS_KEPT = 128
+_FILTERS_KEPT = 32
+
+T = TypeVar("T")
 
 
-class Said(NamedTuple):
+class Labels(NamedTuple):
     """The rows of which people said that a word is there, and those where it is not."""
 
     given: Array
     sources: Array
     rejected: Array
+
+
+class Guesses(NamedTuple):
+    """The model's predictions of some words, a row an image and word, in no order."""
+
+    rows: Array
+    word_id: Array
+    probability: Array
+    score: Array
+    region: Array
+    found: Array
+    """It passes its word's cut-off."""
+
+    def take(self, chosen: Array) -> "Guesses":
+        return Guesses(*(column[chosen] for column in self))
 
 
 class Postings:
@@ -50,63 +69,75 @@ class Postings:
         """-1 for an image without an analysis."""
         self.rows = np.arange(len(self.pictures))
         self.picture_count = snapshot.manifest.picture_count
-        self.stored = lru_cache(_LISTS_KEPT)(self._stored)
-        self.captioned = lru_cache(_LISTS_KEPT)(self._captioned)
-        self._said = lru_cache(_LISTS_KEPT)(self._read_said)
-        self._filtered = lru_cache(8)(self._read_filtered)
-        self._named = lru_cache(1)(self._read_named)
-        self._has_captions = bool(snapshot.value("SELECT count(*) FROM catalog.caption_terms"))
+        self._row_of = np.full(self.image_ids.max(initial=0) + 1, -1)
+        self._row_of[self.image_ids] = self.rows
+        self.text = FullText(snapshot, self.rows_of)
+        self.ranks = lru_cache(self._ranks)
+        self._kept = lru_cache(_LISTS_KEPT)(lambda read, _version, *arguments: read(*arguments))
+        self._filtered = lru_cache(_FILTERS_KEPT)(self._read_filtered)
         self._scoring = threading.Lock()
         self._scored: dict[int, Predictions] = {}
 
+    def has(self, image_id: int) -> bool:
+        return 0 <= image_id < len(self._row_of) and bool(self._row_of[image_id] >= 0)
+
     def rows_of(self, image_ids: Array) -> Array:
-        return np.searchsorted(self.image_ids, image_ids)
+        return np.asarray(self._row_of[image_ids])
 
     def rows_showing(self, pictures: Array) -> tuple[Array, Array]:
         """The rising rows of all copies of the pictures, and each one's place among those given."""
-        by_picture, starts = self._copies
-        first, last = starts[pictures], starts[pictures + 1]
-        rows = by_picture[ranges(first, last)]
+        rows, at = self._copies_of(pictures)
         order = np.argsort(rows, kind="stable")
-        return rows[order], np.arange(len(pictures)).repeat(last - first)[order]
+        return rows[order], at[order]
 
-    @cached_property
-    def _copies(self) -> tuple[Array, Array]:
-        """The rows in order of picture, and where each picture's begin."""
-        counts = np.bincount(self.pictures + 1, minlength=self.picture_count + 1)
-        return np.argsort(self.pictures, kind="stable"), counts.cumsum()
+    def labels(self, word_id: int) -> Labels:
+        """Those of the word, and of every narrower one."""
+        return self._until_corrected(self._read_labels, word_id)
 
-    def said(self, word_id: int) -> Said:
-        return self._said(word_id, self.snapshot.corrections_version)
+    said = labels
+
+    def keyworded(self, word_ids: Sequence[int]) -> Columns:
+        """The `rows` that have any of the words themselves, each with `word_id` and `source`."""
+        return self._until_corrected(self._read_keyworded, tuple(word_ids))
+
+    def guesses(self, word_ids: Sequence[int], only_found: bool = False) -> Guesses:
+        """The stored ones that nobody has rejected."""
+        return self._until_corrected(self._read_guesses, tuple(word_ids), only_found)
+
+    def done(self) -> Array:
+        return self._until_corrected(self._read_rows, "SELECT image_id FROM done")
+
+    def undated(self) -> Array:
+        return self.filtered(Filter("", "SELECT image_id FROM images WHERE date_from IS NULL"))
 
     def filtered(self, wanted: Filter) -> Array:
-        return self._filtered(wanted, self.snapshot.corrections_version)
+        return self._filtered(wanted, self.snapshot.corrections_version if wanted.is_state else 0)
+
+    def placed(self, word_ids: Sequence[int], place: str) -> Array:
+        """The rows where the regions of any of the words have that place or size."""
+        query = f"SELECT image_id FROM places WHERE word_id IN ({listed(word_ids)})"
+        return self._until_corrected(self._read_rows, f"{query} AND {PLACES[place]}")
 
     def named_regions(self) -> dict[tuple[int, str], int]:
         """(image_id, word) -> the largest region that a person gave that name."""
-        return self._named(self.snapshot.corrections_version)
+        return self._until_corrected(self._read_named)[0]
 
-    def described(self, text: str) -> Array:
-        """For each row, by how much the text model finds it to pass for `text`; NaN for none."""
-        return np.append(self._describer.margins(text), np.float32("nan"))[self.pictures]
+    def region_names(self) -> dict[int, str]:
+        """region_id -> the name that a person gave it."""
+        return self._until_corrected(self._read_named)[1]
 
     @cached_property
-    def _describer(self) -> "Describer":
+    def describer(self) -> "Describer":
         from searchengine.search.descriptions import Describer
 
         return Describer(self.snapshot)
 
-    def placed(self, word: Word, place: str) -> Array:
-        """The rows where the word's regions have that place or size; people's names come first."""
-        query = f"SELECT picture_id FROM internal.predictions WHERE word_id = ? AND {PLACES[place]}"
-        pictures = self.snapshot.columns(query, [word.model_word_id])["picture_id"]
-        rows = self.rows_showing(pictures)[0]
-        if not any(name == word.word for _, name in self.named_regions()):
-            return rows
-        query = f"SELECT image_id, {PLACES[place]} AS fits FROM ({sql('search/places')})"
-        named = self.snapshot.columns(query, [word.word_id])
-        overruled = self.rows_of(named["image_id"])
-        return np.union1d(np.setdiff1d(rows, overruled), overruled[named["fits"]])
+    def described_at(self, text: str, rows: Array, place: str) -> Array:
+        """Those of the rows where the regions that show a description have that place or size."""
+        pictures, regions = self.describer.regions(text, np.setdiff1d(self.pictures[rows], [-1]))
+        query = f"SELECT picture_id FROM ({sql('search/described_places')}) WHERE {PLACES[place]}"
+        parameters = {"pictures": pictures.tolist(), "regions": regions.tolist()}
+        return self.rows_showing(self.snapshot.columns(query, parameters)["picture_id"])[0]
 
     def scored_afresh(self, model_word_id: int, rows: Array | None) -> Predictions:
         """The model's word for every picture, or at least for those of `rows`."""
@@ -130,46 +161,92 @@ class Postings:
                 self._scored = predict_words(model, self.snapshot.pictures, pictures, columns)
             return self._scored[model_word_id]
 
-    def _stored(self, model_word_id: int) -> Predictions:
-        found = self.snapshot.columns(
-            f"SELECT {', '.join(Predictions._fields)} FROM internal.predictions WHERE word_id = ?",
-            [model_word_id],
-        )
-        # Segments come in order and are sorted, so this costs one pass.
-        order = np.argsort(found["picture_id"], kind="stable")
-        return Predictions(**{name: column[order] for name, column in found.items()})
+    def _until_corrected(self, read: Callable[..., T], *arguments: object) -> T:
+        kept: T = self._kept(read, self.snapshot.corrections_version, *arguments)
+        return kept
 
-    def _read_said(self, word_id: int, _corrections_version: int) -> Said:
+    def _copies_of(self, pictures: Array) -> tuple[Array, Array]:
+        by_picture, starts = self._copies
+        first, last = starts[pictures], starts[pictures + 1]
+        return by_picture[ranges(first, last)], np.arange(len(pictures)).repeat(last - first)
+
+    @cached_property
+    def _copies(self) -> tuple[Array, Array]:
+        """The rows in order of picture, and where each picture's begin."""
+        counts = np.bincount(self.pictures + 1, minlength=self.picture_count + 1)
+        return np.argsort(self.pictures, kind="stable"), counts.cumsum()
+
+    def _ranks(self, column: str) -> Array:
+        """Each row's place in an order of `catalog.names`."""
+        found = self.snapshot.columns(f"SELECT image_id, {column} FROM catalog.names")
+        ranks = np.empty(len(self.rows), np.int32)
+        ranks[self.rows_of(found["image_id"])] = found[column]
+        return ranks
+
+    def _read_rows(self, query: str, parameters: object = None) -> Array:
+        rows = self.rows_of(self.snapshot.columns(query, parameters)["image_id"])
+        return _distinct(rows)
+
+    def _read_labels(self, word_id: int) -> Labels:
         found = self.snapshot.columns(
-            "SELECT image_id, list_position($sources, source)::UTINYINT AS source FROM ("
-            "SELECT image_id, source FROM keywords WHERE word_id = $word UNION ALL "
-            "SELECT image_id, 'rejected' FROM rejections WHERE word_id = $word)",
-            {"word": word_id, "sources": [*SOURCES, "rejected"]},
+            f"SELECT image_id, {_SOURCE_NUMBER} FROM internal.training_keywords "
+            f"WHERE word_id = {word_id:d}"
         )
         order = np.argsort(found["image_id"], kind="stable")
-        rows, sources = self.rows_of(found["image_id"][order]), found["source"][order] - 1
-        given = sources < len(SOURCES)
-        return Said(rows[given], sources[given], rows[~given])
+        rejections = self._rejections()
+        rejected = np.sort(rejections["rows"][rejections["word_id"] == word_id])
+        return Labels(self.rows_of(found["image_id"][order]), found["source"][order], rejected)
 
-    def _read_named(self, corrections_version: int) -> dict[tuple[int, str], int]:
-        query = "SELECT image_id, word, min(region_id) AS first FROM region_labels "
-        query += "JOIN words USING (word_id) GROUP BY ALL"
-        rows = self.snapshot.rows(query) if corrections_version else []
-        return {(row["image_id"], row["word"]): row["first"] for row in rows}
+    def _read_keyworded(self, word_ids: tuple[int, ...]) -> Columns:
+        found = self.snapshot.columns(
+            f"SELECT image_id, word_id, {_SOURCE_NUMBER} FROM keywords "
+            f"WHERE word_id IN ({listed(word_ids)})"
+        )
+        return found | {"rows": self.rows_of(found["image_id"])}
 
-    def _captioned(self, text: str) -> Array:
-        """The rows whose caption has this word, or these words together."""
-        phrase = word_key(text).strip(".,;:!?")
-        if not self._has_captions or not phrase:
-            return np.zeros(0, np.intp)
-        parameters = {
-            "term": max(re.findall(r"\w+", phrase) or [phrase], key=len),
-            "phrase": phrase,
-        }
-        found = self.snapshot.columns(sql("search/captions"), parameters)
-        return np.unique(self.rows_of(found["image_id"]))
+    def _read_guesses(self, word_ids: tuple[int, ...], only_found: bool) -> Guesses:
+        found = self.snapshot.columns(
+            f"SELECT picture_id, {', '.join(Guesses._fields[1:])} FROM internal.word_predictions "
+            f"WHERE word_id IN ({listed(word_ids)}){' AND found' * only_found}"
+        )
+        rows, at = self._copies_of(found["picture_id"])
+        return self.unrejected(Guesses(rows, *(found[name][at] for name in Guesses._fields[1:])))
+
+    def unrejected(self, guesses: Guesses) -> Guesses:
+        rejections = self._rejections()
+        suspects = np.flatnonzero(np.isin(guesses.rows, rejections["rows"], kind="table"))
+        if not len(suspects):
+            return guesses
+        pairs = (guesses.rows[suspects] << 32) + guesses.word_id[suspects]
+        kept = np.ones(len(guesses.rows), bool)
+        kept[suspects] = ~np.isin(pairs, (rejections["rows"] << 32) + rejections["word_id"])
+        return guesses.take(kept)
+
+    def _rejections(self) -> Columns:
+        return self._until_corrected(self._read_rejections)
+
+    def _read_rejections(self) -> Columns:
+        found = self.snapshot.columns("SELECT image_id, word_id FROM rejections")
+        return found | {"rows": self.rows_of(found["image_id"])}
+
+    def _read_named(self) -> tuple[dict[tuple[int, str], int], dict[int, str]]:
+        query = "SELECT region_id, word FROM region_labels JOIN internal.words USING (word_id) "
+        query += "ORDER BY region_id DESC"
+        rows = self.snapshot.rows(query) if self.snapshot.corrections_version else []
+        names = {row["region_id"]: row["word"] for row in rows}
+        return {(ids.image_of(region), word): region for region, word in names.items()}, names
 
     def _read_filtered(self, wanted: Filter, _corrections_version: int) -> Array:
-        query = f"SELECT row FROM catalog.images WHERE {wanted.condition}"
-        rows = self.snapshot.columns(query, list(wanted.parameters))["row"]
-        return np.sort(rows, kind="stable")
+        parts = [self._read_rows(wanted.query, list(wanted.parameters))] if wanted.query else []
+        if wanted.field:
+            parts.append(self.text.in_field(wanted.field, wanted.value, wanted.exact))
+        return parts[0] if len(parts) == 1 else _distinct(np.concatenate(parts))
+
+
+_SOURCE_NUMBER = f"(list_position({list(SOURCES)}, source) - 1)::UTINYINT AS source"
+
+
+def _distinct(rows: Array) -> Array:
+    """Rising. Tables are mostly read in order, which makes this quicker than `np.unique`."""
+    rows = np.sort(rows, kind="stable")
+    return np.asarray(rows[np.diff(rows, prepend=-1) > 0])

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from searchengine import ids
-from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
+from searchengine.search.evidence import stored_guesses
+from searchengine.search.postings import Guesses
 from searchengine.search.results import Match, Result
 from searchengine.search.searcher import Searcher
 from searchengine.search.vocabulary import Word
@@ -19,19 +20,19 @@ def review_queue(searcher: Searcher, text: str, count: int) -> list[Result]:
     """The photos whose answer would teach the model most, of those that nobody has answered."""
     from searchengine.lexicon.review import question_values
 
-    word, rows, probabilities, regions = _unanswered(searcher, text)
-    if not len(rows):
+    word, guesses = _unanswered(searcher, text)
+    if not len(guesses.rows):
         return _like_its_examples(searcher, word, count)
-    chosen = np.argsort(-question_values(probabilities), kind="stable")[:count]
-    return _results(searcher, word, rows[chosen], probabilities[chosen], regions[chosen])
+    chosen = np.argsort(-question_values(guesses.probability), kind="stable")[:count]
+    return _results(searcher, word, guesses.take(chosen))
 
 
 def spot_check(searcher: Searcher, text: str, count: int, seed: int) -> list[Result]:
     """A fair sample of the photos that a search finds only on the model's word."""
-    word, rows, probabilities, regions = _unanswered(searcher, text)
-    found = np.flatnonzero(probabilities >= (word.cutoff or 0))
+    word, guesses = _unanswered(searcher, text)
+    found = np.flatnonzero(guesses.found)
     chosen = np.random.default_rng(seed).permutation(found)[:count]
-    return _results(searcher, word, rows[chosen], probabilities[chosen], regions[chosen])
+    return _results(searcher, word, guesses.take(chosen))
 
 
 def share_interval(right: int, asked: int) -> tuple[float, float]:
@@ -45,11 +46,11 @@ def _like_its_examples(searcher: Searcher, word: Word, count: int) -> list[Resul
     """For a word that the model has no guesses of: a `probability` is then a similarity."""
     from searchengine.search.similar import MAX_SIMILAR, like_image
 
-    postings, said = searcher.postings, searcher.postings.said(word.word_id)
+    postings, labels = searcher.postings, searcher.postings.labels(word.word_id)
     if not word.wanted or searcher.snapshot.model is None:
         return []
-    examples = postings.image_ids[said.given[postings.pictures[said.given] >= 0]]
-    answered = set(postings.image_ids[np.r_[said.given, said.rejected]].tolist())
+    examples = postings.image_ids[labels.given[postings.pictures[labels.given] >= 0]]
+    answered = set(postings.image_ids[np.r_[labels.given, labels.rejected]].tolist())
     found = [
         result
         for image_id in examples[-_EXAMPLES_COMPARED:].tolist()
@@ -62,29 +63,25 @@ def _like_its_examples(searcher: Searcher, word: Word, count: int) -> list[Resul
     return list(closest.values())[:count]
 
 
-def _unanswered(searcher: Searcher, text: str) -> tuple[Word, Array, Array, Array]:
-    """The word, and the row, probability and region of each picture that may have it."""
+def _unanswered(searcher: Searcher, text: str) -> tuple[Word, Guesses]:
+    """The word, and a guess of it for each picture that may have it."""
     words = searcher.vocabulary.exactly(text)
     if not words:
         raise SearchEngineError(f"“{text}” is not a word of this collection.")
     word = next((each for each in words if each.word == text), words[0])
     postings = searcher.postings
-    predicted = postings.stored(word.model_word_id if word.predicted else 0)
-    said = postings.said(word.word_id)
-    row_of = np.full(postings.picture_count + 1, -1)
-    row_of[postings.pictures] = np.arange(len(postings.pictures))
-    row_of[postings.pictures[np.r_[said.given, said.rejected]]] = -1
-    rows = row_of[predicted.picture_id]
-    kept = rows >= 0
-    return word, rows[kept], predicted.probability[kept], predicted.region[kept]
+    guesses = stored_guesses(postings, searcher.vocabulary, [word] if word.predicted else [])
+    labels = postings.labels(word.word_id)
+    answered = postings.pictures[np.r_[labels.given, labels.rejected, postings.done()]]
+    pictures, first = np.unique(postings.pictures[guesses.rows], return_index=True)
+    return word, guesses.take(first[~np.isin(pictures, answered)])
 
 
-def _results(
-    searcher: Searcher, word: Word, rows: Array, probabilities: Array, regions: Array
-) -> list[Result]:
-    region_ids = ids.region_id(searcher.postings.image_ids[rows], regions)
+def _results(searcher: Searcher, word: Word, guesses: Guesses) -> list[Result]:
+    region_ids = ids.region_id(searcher.postings.image_ids[guesses.rows], guesses.region)
+    columns = guesses.probability.tolist(), region_ids.tolist(), guesses.found.tolist()
     matches = [
-        [Match(word.word, probability, "model", region_id, word.calibrated)]
-        for probability, region_id in zip(probabilities.tolist(), region_ids.tolist(), strict=True)
+        [Match(word.word, probability, "model", region_id, word.calibrated, passes)]
+        for probability, region_id, passes in zip(*columns, strict=True)
     ]
-    return searcher.describe(rows, probabilities, matches)
+    return searcher.describe(guesses.rows, guesses.probability, matches)

@@ -12,7 +12,6 @@ import numpy as np
 from searchengine import ids
 from searchengine.arrays import Array, places_in_groups, unit
 from searchengine.errors import SearchEngineError
-from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.search.found import Found
 from searchengine.search.results import Match, Result, Results
@@ -107,7 +106,7 @@ def _pictures(searcher: Searcher, results: list[Result]) -> Array:
 
 def _has_encoder(snapshot: Snapshot) -> bool:
     """The papers' features and ready-made blobs have no useful angle: only blobs compare them."""
-    settings = Settings(**snapshot.manifest.settings)
+    settings = snapshot.manifest.settings
     return not settings.tokens and settings.vision.encoder is not None
 
 

@@ -23,11 +23,13 @@ all: part (AND? part)*
 
 _OR.2: /OR(?![^\s()"])/
 AND.2: /AND(?![^\s()"])/
-_NOT.2: /NOT(?![^\s()"])|-(?=[^\s)])/
-TERM: /([a-zA-Z]+:)?"(\\.|[^"\\])*"(:[a-zA-Z]+)?|[^\s()"]+/
+_NOT.2: /NOT(?![^\s()"])|[-‐‑‒–—−](?=[^\s)])/
+TERM: /([^\s()":]+:)?"(\\.|[^"\\])*"(:[a-zA-Z]+)?|[^\s()"]+/
 %ignore /\s+/
 """
-_QUOTED = re.compile(r'(?:(\w+):)?"(.*)"(?::(\w+))?', re.DOTALL)
+_QUOTED = re.compile(r'(?:([^":]+):)?"(.*)"(?::(\w+))?', re.DOTALL)
+_OPERATORS = ("AND", "OR", "NOT")
+_UNPRINTABLE = re.compile("[\\x00\\ud800-\\udfff]")
 
 
 class QueryError(SearchEngineError):
@@ -100,6 +102,7 @@ def parse(query: str) -> object:
     """A tree of AllOf, AnyOf and Without over Typed. The empty query is an empty AllOf."""
     if len(query) > MAX_QUERY:
         raise QueryError(f"A query may have {MAX_QUERY:,} characters; this has {len(query):,}.")
+    query = _UNPRINTABLE.sub(" ", query)
     if not query.strip():
         return AllOf(())
     try:
@@ -120,7 +123,7 @@ def quote(word: str) -> str:
 
 def as_typed(word: str) -> str:
     """The word as a person would type it: in quotes only if it needs them."""
-    return word if re.fullmatch(r"\w[\w'.-]*", word) and not word.isupper() else quote(word)
+    return word if re.fullmatch(r"\w[\w'.-]*", word) and word not in _OPERATORS else quote(word)
 
 
 def _explain(query: str, error: lark.UnexpectedInput) -> str:

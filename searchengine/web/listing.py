@@ -1,13 +1,14 @@
 """An ordered list of photos that an address names: a search, or those like an example."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from flask import request
 
 from searchengine import ids
-from searchengine.search.results import Results
-from searchengine.search.similar import like_image, like_region
+from searchengine.search.results import Results, Sort
+from searchengine.search.searcher import MAX_CLOSEST
+from searchengine.search.similar import MAX_SIMILAR, like_image, like_region
 from searchengine.web.context import min_probability, searcher, site, whole_number
 from searchengine.web.queries.lookup import image_row
 
@@ -21,6 +22,9 @@ class Listing:
     like: int = 0
     like_region: int = 0
     upload: str = ""
+    sort: Sort = "relevance"
+    closest: int = 0
+    """1 lists the photos that come nearest to matching `q`, and do not."""
 
     @classmethod
     def requested(cls) -> "Listing":
@@ -30,11 +34,15 @@ class Listing:
             whole_number("like"),
             whole_number("like_region"),
             request.args.get("upload", ""),
+            cast(Sort, request.args.get("sort") or "relevance"),
+            whole_number("closest", most=1),
         )
 
     @property
     def arguments(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value}
+        if self.sort == "relevance":
+            del given["sort"]
         return given | ({"min_probability": 0} if self.min_probability == 0 else {})
 
     @property
@@ -50,4 +58,14 @@ class Listing:
         if self.like:
             image_row(searcher(), self.like)
             return like_image(searcher(), self.like, limit, offset)
-        return searcher().search(self.q, limit, offset, self.min_probability)
+        if self.closest:
+            return searcher().closest(self.q, limit, offset, self.min_probability)
+        return searcher().search(self.q, limit, offset, self.min_probability, self.sort)
+
+    def image_ids(self) -> list[int]:
+        """Those of all the results, in order."""
+        if self.has_example or self.closest:
+            return [
+                each.image_id for each in self.results(max(MAX_SIMILAR, MAX_CLOSEST), 0).results
+            ]
+        return searcher().image_ids(self.q, self.min_probability, self.sort)

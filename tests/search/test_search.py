@@ -107,11 +107,20 @@ def test_a_quoted_term_is_not_inflected_or_split(shared_index):
 
 
 def test_an_unknown_word_finds_nothing_and_offers_a_way_on(shared_index):
-    found = shared_index.search("hrose sky")
-    assert (found.total, found.suggestions[0]) == (0, "horse sky")
+    found = shared_index.search("hrose")
+    assert (found.total, found.suggestions) == (0, ["horse"])
     assert "hrose" in found.notes[0]
-    for query in ("cat OR qqqq", "qqqq OR cat", "cat NOT qqqq", "qqqq AND cat"):
+    assert shared_index.search("qqqq").suggestions == []
+    for query in ("cat OR qqqq", "qqqq OR cat", "cat NOT qqqq", '"qqqq" AND cat'):
         assert shared_index.search(query).suggestions == ["cat"]
+
+
+def test_an_unknown_word_in_a_longer_request_is_left_out(shared_index):
+    found = shared_index.search("hrose sky")
+    assert (found.total, found.suggestions[0]) == (shared_index.search("sky").total, "horse sky")
+    assert found.notes == ["“hrose” is not a word of this collection, so it was left out."]
+    for query in ('"hrose" sky', "hrose is:untagged", "sky X_4711"):
+        assert shared_index.search(query).total == 0
 
 
 def test_zero_ranks_every_photo_with_the_scores_that_are_stored(shared_index, matches):

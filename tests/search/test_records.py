@@ -1,0 +1,142 @@
+"""Searching the whole record, as people type."""
+
+import pytest
+
+from searchengine.search.syntax import QueryError
+
+KENDAL = "DSC01273 IMG_10 IMG_9 n8"
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("DSC01273", "DSC01273"),
+        ("dsc01273.JPG", "DSC01273"),
+        ("file:DSC012", "DSC01273"),
+        ("file:img_*.jpg", "IMG_10 IMG_9"),
+        ("file:vault/n7", "n7"),
+        ("RPA_1962_0003", "IMG_10"),
+        ("rpa-1962-0003", "IMG_10"),
+        ("RPA 1962 0003", "IMG_10"),
+        ("RPA_1962_0009", ""),
+        ("identifier:RPA_1962_0003", "IMG_10"),
+        ("1962.3", "n5"),
+        ("ark:21", "n6"),
+        ("Windermere", "DSC01273"),
+        ("geese", "IMG_9"),
+        ("cloud", "n4"),
+        ("bear", "IMG_10 n4 n5"),
+        ('"bear"', "IMG_10 n4"),
+        ("word:bears", "IMG_10 n4"),
+        ("ladybirds nettle", "n5"),
+        ('"nettle ladybird"', ""),
+        ('"market brown"', ""),
+        ("富士", "n6"),
+        ("山富", ""),
+        ("muller", "IMG_10 n4 n6"),
+        ("run", "n6"),
+        ("caption:children", "n6"),
+        ("Horses--Ohio--1920-1930.", "n6"),
+        ("Trick or treat", "n4"),
+        ("credit_line:hill", "DSC01273"),
+        ("Credit_Line: hill", "DSC01273"),
+        ('title:"kendal castle"', "IMG_9"),
+        ("title:kendal", KENDAL),
+        ("rights:cleared", "DSC01273 IMG_10 n4 n5 n6"),
+        ('rights:"cleared"', "DSC01273 IMG_10 n5 n6"),
+        ('rights: "not cleared"', "IMG_9"),
+        ("rating:>=4", "DSC01273 IMG_9"),
+        ("rating:..4", "IMG_10 IMG_9"),
+        ("is:portrait", "IMG_9"),
+        ("orientation:square", "n4"),
+        ("is:panorama", "n5"),
+        ("width:>1000", "n5"),
+        ("megapixels:1..", "n5"),
+        ("date:1934", "IMG_9"),
+        ("date:1960s", "DSC01273 IMG_10 n5 n7 n8"),
+        ("date:1995–1996", "n6"),
+        ("before:1940", "IMG_9"),
+        ("after:1962", "IMG_10 n6"),
+        ("Kendal 1962", "DSC01273 n8"),
+        ("Kendal in the 1960s", "DSC01273 IMG_10 n8"),
+        ("Kendal July 1965", "IMG_10"),
+        ("Kendal before 1950", "IMG_9"),
+        ("Kendal 1934 or 1965", "IMG_10 IMG_9"),
+    ],
+)
+def test_what_a_query_finds(archive, stems, query, expected):
+    assert sorted(stems(archive.searcher, query)) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("bear not snow", "bear -snow"),
+        ("bear without snow", "bear -snow"),
+        ("bears but not in the snow", "bear -snow"),
+        ("bear with no snow", "bear -snow"),
+        ("bear –snow", "bear -snow"),
+        ("bear —snow", "bear -snow"),
+        ("bear – snow", "bear snow"),
+        ("without snow", "-snow"),
+        ("horse or bear", "horse OR bear"),
+        ("Kendal horse or bear", "Kendal (horse OR bear)"),
+        ("Kendal without horse or bear", "Kendal -horse -bear"),
+        ("bear,snow", "bear snow"),
+        ("bear; snow", "bear snow"),
+        ("2 bears", "bear"),
+        ("photos of bears", "bear"),
+    ],
+)
+def test_a_request_is_read_as_meant(archive, stems, typed, meant):
+    assert sorted(stems(archive.searcher, typed)) == sorted(stems(archive.searcher, meant)) != []
+
+
+def test_a_match_names_its_field_and_keywords_come_first(archive):
+    (found,) = archive.search("RPA_1962_0003").results
+    assert (found.identifier, found.matches[0].field) == ("RPA_1962_0003", "identifier")
+    bears = archive.search("bear", min_probability=1).results
+    assert [result.matches[0].word for result in bears] == ["bear", "bear", "polar bear"]
+
+
+@pytest.mark.parametrize(
+    ("sort", "expected"),
+    [
+        ("name", "DSC01273 IMG_9 IMG_10 n4 n5 n6 n7 n8"),
+        ("date", "IMG_9 n7 DSC01273 n8 n5 IMG_10 n6 n4"),
+        ("newest", "n6 IMG_10 n5 DSC01273 n8 n7 IMG_9 n4"),
+    ],
+)
+def test_results_can_be_sorted(archive, stems, sort, expected):
+    assert stems(archive.searcher, "", sort=sort) == expected.split()
+    kendal = [name for name in expected.split() if name in KENDAL.split()]
+    assert stems(archive.searcher, "kendal", sort=sort) == kendal
+    pages = [archive.searcher.search("", 3, n, sort=sort).results for n in (0, 3, 6)]
+    assert [r.image_id for page in pages for r in page] == archive.searcher.image_ids(
+        "", None, sort
+    )
+
+
+def test_a_part_of_a_number_gets_the_filter_that_finds_it(archive):
+    found = archive.search("DSC012")
+    assert (found.total, found.suggestions) == (0, ["file:DSC012"])
+
+
+def test_a_rejected_keyword_is_not_found_through_its_cell(own_archive, stems):
+    (photo,) = own_archive.searcher.image_ids("goose", 1)
+    own_archive.corrections.reject(photo, "Canada Goose")
+    assert stems(own_archive.searcher, "goose") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("shelf:3", "no filter shelf:.*credit_line"),
+        ("width:wide", "needs a number"),
+        ("is:round", "not known"),
+        ("date:soon", "not a date"),
+    ],
+)
+def test_a_bad_filter_names_its_cause(archive, query, cause):
+    with pytest.raises(QueryError, match=cause):
+        archive.search(query)
