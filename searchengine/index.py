@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from searchengine.pipeline.request import Request, Summary
 from searchengine.progress import Progress
 from searchengine.search.latest import Latest
-from searchengine.search.results import Result, Results
+from searchengine.search.results import Result, Results, Sort
 from searchengine.search.searcher import Searcher
 from searchengine.store.correcting import Corrections
 from searchengine.store.layout import IndexFolder
@@ -143,10 +143,15 @@ class Index:
             return forget(run, _absolute(paths), _patterns(exclude))
 
     def search(
-        self, query: str, limit: int = 50, offset: int = 0, min_probability: float | None = None
+        self,
+        query: str,
+        limit: int = 50,
+        offset: int = 0,
+        min_probability: float | None = None,
+        sort: Sort = "relevance",
     ) -> Results:
         """Best first. `min_probability` replaces each word's own cut-off."""
-        return self.searcher.search(query, limit, offset, min_probability)
+        return self.searcher.search(query, limit, offset, min_probability, sort=sort)
 
     def similar(self, image_id: int, limit: int = 50, offset: int = 0) -> Results:
         """Photos that look like this one. A result's `probability` is its similarity."""
