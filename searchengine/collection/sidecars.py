@@ -1,11 +1,17 @@
 """Gives each photo of a folder its sidecars and its RAW companion, going by their names."""
 
 import os
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from searchengine.collection import formats
+from searchengine.collection.metadata.takeout import pair_takeout
+
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 
 
 class FoundFile(NamedTuple):
@@ -15,6 +21,7 @@ class FoundFile(NamedTuple):
     stamp: str  # changes whenever the file, a sidecar or a companion does
     sidecars: tuple[bytes, ...] = ()  # the most specific first: x.jpg.xmp, then x.xmp
     companions: tuple[bytes, ...] = ()  # the RAW of a RAW+JPEG pair
+    takeout: bytes | None = None  # Google Takeout's JSON
 
 
 def photos_in(folder: bytes) -> Mapping[bytes, FoundFile]:
@@ -37,34 +44,52 @@ def find_file(path: bytes) -> FoundFile:
 
     raws = existing([stem], sorted(formats.RAW))
     present = raws + existing([name, stem, *raws], [b"xmp"])
+    present += existing([name], [b"json", b"supplemental-metadata.json"])
     found = group_files(b"", dict.fromkeys([name, *present], ""))
     return next((file for file in found if file.relative == name), FoundFile(name, ""))
 
 
 def group_files(folder: bytes, stamps: dict[bytes, str]) -> list[FoundFile]:
     """Gives each photo of one folder its sidecars and its RAW companion."""
-    photos, raws, sidecars = [], defaultdict(list), defaultdict(list)
+    photos, raws, sidecars, documents = [], defaultdict(list), defaultdict(list), {}
     for name in stamps:
-        stem, _, suffix = name.lower().rpartition(b".")
+        stem, _, suffix = _folded(name).rpartition(b".")
         if suffix == b"xmp":
             sidecars[stem].append(name)
+        elif suffix == b"json":
+            documents[_folded(name).decode()] = name
         elif suffix in formats.RAW:
             raws[stem].append(name)
         elif suffix in formats.PHOTOS:
             photos.append((name, stem, suffix))
-    if not raws and not sidecars:
+    if not (raws or sidecars or documents):
         return [FoundFile(folder + name, stamps[name]) for name, _, _ in photos]
+    takeout = {}
+    if documents:
+        names = [*(name for name, _, _ in photos), *chain(*raws.values())]
+        takeout = pair_takeout((_folded(name).decode() for name in names), documents)
+    stems = {name.rpartition(b".")[0] for name, _, _ in photos}
+
+    def sidecars_of(owner: bytes) -> list[bytes]:
+        """If a.jpg and A.jpg are two photos, a sidecar that names one is not the other's."""
+        return [
+            sidecar
+            for sidecar in sidecars.get(_folded(owner), ())
+            if (named := sidecar[:-4]) == owner or not (named in stamps or named in stems)
+        ]
 
     def found(name: bytes, stem: bytes, companions: list[bytes]) -> FoundFile:
         # Beside a RAW, x.xmp is the RAW's. A TIFF made from it may be turned another way.
         is_derived = stem in raws and not companions and name not in raws[stem]
-        owners = [name.lower(), *([] if is_derived else [stem]), *map(bytes.lower, companions)]
-        own = [sidecar for owner in owners for sidecar in sidecars.get(owner, ())]
+        owners = [name, *([] if is_derived else [name.rpartition(b".")[0]]), *companions]
+        own = [sidecar for owner in owners for sidecar in sidecars_of(owner)]
+        document = takeout.get(_folded(name).decode())
         return FoundFile(
             folder + name,
-            "|".join(stamps[member] for member in [name, *own, *companions]),
+            "|".join(stamps[member] for member in [name, *own, *companions, document] if member),
             tuple(folder + sidecar for sidecar in own),
             tuple(folder + companion for companion in companions),
+            document and folder + document,
         )
 
     files, paired = [], set()
@@ -75,3 +100,14 @@ def group_files(folder: bytes, stamps: dict[bytes, str]) -> list[FoundFile]:
             paired.add(stem)
     lone = [(name, stem) for stem, names in raws.items() if stem not in paired for name in names]
     return files + [found(name, stem, []) for name, stem in lone]
+
+
+def _folded(name: bytes) -> bytes:
+    """The same whether a Mac, Windows or an old Linux wrote the name, in whichever case."""
+    if name.isascii():
+        return name.lower()
+    text = _NOT_UTF_8.sub(
+        lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "backslashreplace"),
+        name.decode("utf-8", "surrogateescape"),
+    )
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold()).encode()

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import defaultdict
+from functools import cached_property
 
 from searchengine.text.encoding import decode_text
 
-KEYWORDS, DATE_CREATED, TIME_CREATED, CAPTION = 25, 55, 60, 120
+KEYWORDS, DATE_CREATED, CAPTION = 25, 55, 120
 TITLE, CREATOR, HEADLINE, CREDIT, RIGHTS = 5, 80, 105, 110, 116
 PLACES = (92, 90, 95, 101)  # sublocation, city, state, country
+_TEXT_DATASETS = range(3, 121)  # the others are numbers, previews and the like
 _CHARACTER_SET, _UTF_8 = (1, 90), b"\x1b%G"
 
 
@@ -23,13 +25,26 @@ class Iptc:
         )
 
     def values(self, *fields: int) -> list[str]:
+        return [value for field in fields for value in self._texts.get(field, ())]
+
+    @cached_property
+    def _texts(self) -> dict[int, list[str]]:
         # Decoded together, since the more text there is, the surer its encoding.
-        values = [value for field in fields for value in self._fields[2, field]]
-        if not (data := b"\n".join(b" ".join(value.splitlines()) for value in values)):
-            return []
-        if _UTF_8 in self._fields[_CHARACTER_SET]:
-            return data.decode(errors="ignore").split("\n")  # a length limit can cut a letter
-        return decode_text(data)[0].split("\n")
+        found = [
+            (number, b" ".join(value.splitlines()))
+            for (record, number), values in self._fields.items()
+            if record == 2 and number in _TEXT_DATASETS
+            for value in values
+        ]
+        data = b"\n".join(value for _, value in found)
+        if _UTF_8 in self._fields.get(_CHARACTER_SET, ()):
+            text = data.decode(errors="ignore")  # a length limit can cut a letter
+        else:
+            text = decode_text(data)[0]
+        texts = defaultdict(list)
+        for (number, _), value in zip(found, text.split("\n"), strict=False):
+            texts[number].append(value)
+        return texts
 
 
 def _datasets(block: bytes) -> defaultdict[tuple[int, int], list[bytes]]:
