@@ -24,8 +24,9 @@ from searchengine.text.numbers import counted
 
 if TYPE_CHECKING:
     from searchengine.pipeline.preview import Preview
+    from searchengine.text.dates import DateSpan
 
-_ROWS_PREVIEWED = 10
+_ROWS_PREVIEWED, _UNMATCHED_SHOWN = 10, 5
 
 
 @click.command()
@@ -86,10 +87,19 @@ def _print_preview(preview: "Preview") -> None:
         lines += ["", reading.path, *(f"  {line}" for line in description)]
         lines.append(f"  {len(reading.matched):,} of {counted(reading.rows, 'row')} match a photo:")
         for path, row in reading.matched[:_ROWS_PREVIEWED]:
-            said = ["; ".join(keyword.text for keyword in row.keywords), row.caption]
-            said.append(row.date and row.date.text)
-            lines.append(f"    {path}: {' | '.join(map(str, filter(None, said)))}")
+            keywords = "; ".join(keyword.text for keyword in row.keywords)
+            record = [keywords, row.caption, row.date and _date(row.date)]
+            lines.append(f"    {path}: {' | '.join(filter(None, record))}")
         for label, rows in (("no photo", reading.unmatched), ("several", reading.ambiguous)):
-            lines += [f"  Line {row.line} matches {label}: {row.file}" for row in rows]
+            shown = rows[:_UNMATCHED_SHOWN]
+            lines += [f"  Line {row.line} matches {label}: {row.file}" for row in shown]
+            if more := len(rows) - len(shown):
+                lines.append(f"  … and {more:,} more that match {label}.")
     click.echo("\n".join(map(printable, lines)))
     say("This was a dry run; nothing was stored.")
+
+
+def _date(date: "DateSpan") -> str:
+    """As it was written, and as it was understood."""
+    days = " to ".join(dict.fromkeys(str(day or "any time") for day in (date.first, date.last)))
+    return date.text if date.text.startswith(days) else f"{date.text} ({days})"

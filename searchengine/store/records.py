@@ -1,32 +1,85 @@
-"""Stores what a photo's tags and the tables say of it, apart from its keywords."""
+"""Stores what a photo's tags and the tables say of it, and which photo each row is bound to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from searchengine.collection.photos import PhotoFacts
+from searchengine.collection.tables.bindings import Binding, bare_key
 from searchengine.collection.tables.reading import Row
+from searchengine.resources import sql
+from searchengine.store.vocabulary import add_statements
 from searchengine.store.work import Work
+from searchengine.text.dates import DateSpan
 
 
 def add_embedded_records(work: Work, photos: Mapping[int, PhotoFacts]) -> None:
-    """`photos` is by image id."""
-    # The day on which a camera took a photo is in `files` already.
-    noted = (
-        (image_id, facts)
+    """`photos` are those that are new, changed or moved, by image id."""
+    notes = (
+        # The day on which a camera took a photo is in `files` already.
+        (image_id, None, *_note(facts, None if facts.taken_at else facts.date), None)
         for image_id, facts in photos.items()
         if facts.caption or facts.fields or (facts.date and not facts.taken_at)
     )
-    add_records(work, noted)
+    work.append("notes", notes)
+    work.append("arrivals", ((image_id,) for image_id in photos))
 
 
-def add_records(
-    work: Work, records: Iterable[tuple[int, PhotoFacts | Row]], table_id: int | None = None
+def read_bindings(work: Work, table_id: int) -> dict[str, Binding]:
+    columns = ", ".join(Binding._fields)
+    listed = work.execute(
+        f"SELECT name_key, {columns} FROM table_bindings WHERE table_id = ?", [table_id]
+    )
+    return {name: Binding(*rest) for name, *rest in listed.fetchall()}
+
+
+def write_bindings(
+    work: Work, table_id: int, earlier: Mapping[str, Binding], bindings: Mapping[str, Binding]
 ) -> None:
-    work.append("notes", ((n, table_id, *_note(record), None) for n, record in records))
+    outdated = [name for name, binding in earlier.items() if bindings.get(name) != binding]
+    work.execute(
+        "DELETE FROM table_bindings WHERE table_id = ? AND name_key IN (SELECT unnest(?))",
+        [table_id, outdated],
+    )
+    new = ((table_id, name, *each) for name, each in bindings.items() if earlier.get(name) != each)
+    work.append("table_bindings", new)
 
 
-def _note(record: PhotoFacts | Row) -> tuple[object, ...]:
-    date = record.date
-    if isinstance(record, PhotoFacts) and record.taken_at:
-        date = None
+def outdated_images(work: Work, table_id: int, keys: Mapping[int, int]) -> list[int]:
+    """The images whose rows from this table are not those that `keys` stands for."""
+    listed = work.execute(
+        "SELECT DISTINCT image_id, rows_key FROM notes WHERE table_id = ?", [table_id]
+    )
+    stored = dict(listed.fetchall())
+    return [n for n in stored.keys() | keys.keys() if stored.get(n, -1) != keys.get(n, -1)]
+
+
+def replace_rows(
+    work: Work, table_id: int, rows: Mapping[int, Sequence[Row]], keys: Mapping[int, int]
+) -> None:
+    """Gives each image of `rows` those rows, in place of all that the table gave it before."""
+    for table in ("statements", "notes"):
+        work.execute(
+            f"DELETE FROM {table} WHERE table_id = ? AND image_id IN (SELECT unnest(?))",
+            [table_id, list(rows)],
+        )
+    placed = [(image_id, row) for image_id, own in rows.items() for row in own]
+    add_statements(work, "table", ((n, row.keywords) for n, row in placed), table_id)
+    work.append("notes", ((n, table_id, *_note(row, row.date), keys[n]) for n, row in placed))
+
+
+def tables_awaiting_arrivals(work: Work) -> set[int]:
+    """The tables with a row that has no photo, and may be for one that has just been read."""
+    if not work.value("SELECT count(*) FROM arrivals"):
+        return set()
+    work.execute(sql("store/follow_retouches"))
+    paths: Iterable[tuple[str]] = []
+    if work.value("SELECT count(*) FROM table_bindings ANTI JOIN files USING (image_id)"):
+        paths = work.execute(
+            "SELECT path FROM files SEMI JOIN arrivals USING (image_id)"
+        ).fetchall()
+    names = list({bare_key(path) for (path,) in paths})
+    return {table_id for (table_id,) in work.execute(sql("store/awaiting"), [names]).fetchall()}
+
+
+def _note(record: PhotoFacts | Row, date: DateSpan | None) -> tuple[object, ...]:
     dated = (date.taken_at, date.text, *date.bounds) if date else (None,) * 4
     return record.caption, *dated, [field._asdict() for field in record.fields] or None

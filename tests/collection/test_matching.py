@@ -69,3 +69,19 @@ def test_a_row_that_names_another_existing_file_matches_nothing(tmp_path):
         (tmp_path / year / "a.jpg").write_text(year)
     where = {"root": bytes(tmp_path / "2019"), "table_folder": bytes(tmp_path)}
     assert matches("second/a.jpg", files=["a.jpg"], **where) == [None]
+
+
+def test_rows_that_share_a_file_name_do_not_each_look_at_every_namesake():
+    class Counted(list):
+        looks = 0
+
+        def __getitem__(self, at):
+            self.looks += 1
+            return super().__getitem__(at)
+
+    files = Counted((b"/photos", b"%d/IMG_0001.jpg" % n) for n in range(500))
+    names = ["D:/old/{}/img_0001.jpg", "D:/lost-{}/IMG_0001.JPG", "IMG_0001.jpg"]
+    rows = [Row(n, name.format(n)) for n in range(500) for name in names]
+    matching = match_rows(rows, b"/tables", files)
+    assert [len(matching.matched), len(matching.unmatched), len(matching.ambiguous)] == [500] * 3
+    assert files.looks < 5 * len(files)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from searchengine.collection.tables import TableOptions, sheets
-from searchengine.collection.tables.reading import describe_table, read_table
+from searchengine.collection.tables.reading import Table, read_table
 from searchengine.collection.tables.spreadsheet_text import csv_lines, guarded, unguarded
 from searchengine.collection.tables.tokens import read_tokens
 from searchengine.errors import SearchEngineError
@@ -100,7 +100,7 @@ def test_columns_give_kinds_captions_and_dates(table):
     kinds = {keyword.text: keyword.kind for keyword in row.keywords}
     assert kinds == {"dog": None, "ball": None, "Rose": "person", "Bath": "place"}
     assert (row.line, row.caption, row.taken_at) == (2, "A dog", datetime(1962, 1, 31))
-    assert "Who: people, separated by ';'" in describe_table(path, options)
+    assert "Who: people, separated by ';'" in Table(path, options).description()
 
 
 def test_a_caption_may_have_unquoted_commas(table):
@@ -137,7 +137,7 @@ def test_sheets_with_one_header_are_one_table_and_others_are_named(tmp_path):
     book["Old"].sheet_state = "hidden"
     book.save(path := tmp_path / "words.xlsx")
     assert read(path) == [("a.jpg", ["cow"]), ("b.jpg", ["pig"])]
-    assert "read sheet 2019, sheet 2020, and not sheet Loans" in describe_table(path)[-1]
+    assert "read sheet 2019, sheet 2020, and not sheet Loans" in Table(path).description()[-1]
     assert read(path, sheet="2020") == [("b.jpg", ["pig"])]
     assert read(path, sheet="old") == [("a.jpg", ["horse"])]
 
@@ -147,8 +147,7 @@ def test_sheets_with_one_header_are_one_table_and_others_are_named(tmp_path):
     [
         ("", {}, "it is empty"),
         ("a.jpg,sky\n", {}, r"\[a.jpg, sky\].*--file-column"),
-        ("file,size\na.jpg,3\n", {}, r"\[file, size\].*--keyword-column"),
-        ("file,date\na.jpg,2019\n", {}, "--keyword-column"),
+        ("tags,size\nsky,3\n", {}, r"\[tags, size\].*--file-column"),
         (CLEAN, {"keyword_columns": ["topics"]}, r"were named \(topics\)"),
         (CLEAN, {"encoding": "ascii"}, "not in ascii"),
         ('file,keywords\na.jpg,"sky\nb.jpg,sea\n', {}, "line 2 has a quotation mark"),
@@ -193,7 +192,9 @@ def test_no_cell_is_a_formula_and_every_cell_comes_back(text):
 
 def test_a_date_that_is_not_understood_is_shown(table):
     path = table("file,tags,date\na,sky,Whitsun\nb,sea,\n")
-    assert 'dates such as "Whitsun" are left out' in describe_table(path)[-1]
+    assert (
+        'dates such as "Whitsun" are shown, but cannot be searched' in Table(path).description()[-1]
+    )
 
 
 @pytest.mark.parametrize(

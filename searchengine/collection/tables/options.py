@@ -23,3 +23,8 @@ class TableOptions:
     identifier_column: str | None = None
     private_columns: Sequence[str] = ()
     skip_columns: Sequence[str] = ()
+
+    def named_columns(self) -> list[str]:
+        named = [self.file_column, *self.keyword_columns, *self.person_columns, *self.place_columns]
+        named += [self.caption_column, self.date_column, self.identifier_column]
+        return list(filter(None, [*named, *self.private_columns, *self.skip_columns]))

@@ -1,33 +1,42 @@
-"""Reads a table of files with their keywords, captions and dates."""
+"""Reads a table of files with their keywords, captions, dates and other fields."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from searchengine.collection.tables import columns
-from searchengine.collection.tables.columns import (
-    KeywordColumn,
-    find_column,
-    find_columns,
-    is_blank,
-)
+from searchengine.collection.tables.columns import is_blank
+from searchengine.collection.tables.file_cells import file_names, reveals_location
+from searchengine.collection.tables.keyword_cells import LINES, SPACES, KeywordColumn
+from searchengine.collection.tables.labels import disqualifying_cells
+from searchengine.collection.tables.layout import Layout
 from searchengine.collection.tables.options import TableOptions
-from searchengine.collection.tables.sheets import Record, Sheet, open_sheet
-from searchengine.collection.tables.spreadsheet_text import unguarded
+from searchengine.collection.tables.sheets import Sheet, even_records, naming_the_table, open_sheet
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 from searchengine.text.boilerplate import is_boilerplate
-from searchengine.text.dates import DateSpan, cell_span, column_order
-from searchengine.text.fields import Field, Role, field_name
-from searchengine.text.words import Keyword, Kind, merged, tidy
+from searchengine.text.dates import DateSpan, cell_span, column_order, parse_span
+from searchengine.text.fields import Field, field_name, short_heading
+from searchengine.text.numbers import counted
+from searchengine.text.words import Keyword, merged, tidy
 
-_BELOW_ONE = re.compile(r"0?[.,]\d+|0|\d\d?(?:[.,]\d+)? ?%")  # as spreadsheets write it
+_ROWS_TRIED = 50_000
+"""So many rows, spread over the table, show which column names the photos."""
+_OUR_EXPORTS = ({"path", "word", "source"}, {"keywords", "added", "removed"})
+_VALUES = re.compile(r"\|\||\^\^")  # between the values of one field, in DSpace and Omeka
+_UNDATED = re.compile(
+    r"\W*(?:n\. ?d|s\. ?d|o\. ?[dj]|nd|undated|no date|(?:date )?unknown)\W*", re.I
+)
 
 
 class Row(NamedTuple):
+    """What a table says of one file. A line that names several files gives a row for each."""
+
     line: int
     file: str  # as the table spells it
     keywords: tuple[Keyword, ...] = ()
@@ -43,214 +52,263 @@ class Row(NamedTuple):
 def read_table(
     path: Path, options: TableOptions | None = None, progress: Progress | None = None
 ) -> list[Row]:
+    table = Table(path, options)
+    for doubt in table.doubts():
+        (progress or Progress()).say(f"{path.name}: {doubt}")
+    return table.rows()
+
+
+def surviving_columns(path: Path, options: TableOptions, names: Sequence[str]) -> list[str]:
+    """Those of the names that the table still has a column for."""
     with naming_the_table(path):
-        table = _Table(path, options or TableOptions())
-        for doubt in table.doubts():
-            (progress or Progress()).say(f"{path.name}: {doubt}")
-        return table.rows()
+        header = _open(path, options).header if names else []
+    return [name for name in names if columns.named_columns(header, name)]
 
 
-def describe_table(path: Path, options: TableOptions | None = None) -> list[str]:
-    """How the table is understood, a line a fact, for a dry run."""
-    with naming_the_table(path):
-        return _Table(path, options or TableOptions()).description()
+class Table:
+    """`fit` says how surely a name is that of a photo, and so which column holds the files."""
 
-
-@contextmanager
-def naming_the_table(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except SearchEngineError as error:
-        raise SearchEngineError(f"{path} was not read because {error}") from error
-
-
-def even_records(sheet: Sheet, open_ended: Sequence[int | None]) -> list[Record]:
-    """The rows, each as wide as the header.
-
-    A hand-typed row has more cells than that when its keywords or caption hold the delimiter. If
-    they are in the last column, which must be one of `open_ended`, nothing is in doubt.
-    """
-    width = len(sheet.header)
-    last = max(at for at, heading in enumerate(sheet.header) if heading)
-    records = []
-    for line, cells in sheet.records:
-        if cells == sheet.header:  # tables pasted one under another
-            continue
-        if last in open_ended and any(cells[last + 1 :]) and (last + 1 == width or cells[width:]):
-            between = sheet.delimiter if sheet.delimiter in (",", "|") else ";"
-            cells = [*cells[:last], f"{between} ".join(filter(None, cells[last:]))]
-        elif sheet.delimiter and any(cells[width:]):
-            raise SearchEngineError(
-                f"line {line} has {len(cells)} cells and the header has {width}: put quotation "
-                f"marks around a cell that contains {sheet.delimiter!r}."
-            )
-        records.append((line, [*map(unguarded, cells[:width]), *[""] * (width - len(cells))]))
-    return records
-
-
-class _Layout:
-    """Where a header puts each thing. It is the header if `score` is above 0."""
-
-    def __init__(self, header: Sequence[str], options: TableOptions) -> None:
-        self._header = header
-        self._lacks_named = False
-        self.private = {at for name in options.private_columns for at in self._named(name)}
-        self.skipped = {at for name in options.skip_columns for at in self._named(name)}
-        self.file = self._one(options.file_column, columns.FILE_NAMES)
-        self.folder = find_column(header, columns.FOLDER_NAMES)
-        hidden = self.private | self.skipped
-        self._header = header = ["" if at in hidden else name for at, name in enumerate(header)]
-        self.identifier = self._one(options.identifier_column, columns.IDENTIFIER_NAMES)
-        self.caption = self._one(options.caption_column, columns.CAPTION_NAMES)
-        self.date = self._one(options.date_column, columns.DATE_NAMES)
-        roles: list[tuple[Kind | None, Sequence[str], list[str]]] = [
-            (None, options.keyword_columns, columns.KEYWORD_NAMES),
-            ("person", options.person_columns, columns.PERSON_NAMES),
-            ("place", options.place_columns, columns.PLACE_NAMES),
-        ]
-        self.keywords: dict[int, Kind | None] = {}
-        for kind, named, usual in roles:
-            found = [at for name in named for at in self._named(name)]
-            self.keywords |= dict.fromkeys(found if named else find_columns(header, usual), kind)
-
-    @property
-    def score(self) -> int:
-        others = {*self.keywords, self.caption, self.date} - {None, self.file}
-        return 0 if self.file is None or self._lacks_named else len(others)
-
-    def _one(self, name: str | None, usual: Sequence[str]) -> int | None:
-        return next(iter(self._named(name)), None) if name else find_column(self._header, usual)
-
-    def _named(self, name: str) -> list[int]:
-        found = columns.named_columns(self._header, name)
-        self._lacks_named |= not found
-        return found
-
-
-class _Table:
-    def __init__(self, path: Path, options: TableOptions) -> None:
-        self.options = options
-        self.sheet = open_sheet(
-            path,
-            lambda cells: _Layout(cells, options).score,
-            _needs(options),
-            options.encoding,
-            options.sheet,
-        )
-        self.layout = layout = _Layout(self.sheet.header, options)
-        if not (layout.keywords or layout.caption is not None or options.date_column):
-            found = ", ".join(filter(None, self.sheet.header))
-            raise SearchEngineError(f"its columns are [{found}], but it needs {_needs(options)}.")
-        self.records = even_records(self.sheet, [*layout.keywords, layout.caption])
-        self.predictions = self._drop_predictions()
-        cells = self._column(layout.date)
-        order = options.date_order or column_order(cells)
-        self.dates = {cell: cell_span(cell, order) for cell in dict.fromkeys(cells)}
-        self.splitters = {
-            at: KeywordColumn.of(
-                self.sheet.header[at], self._column(at), kind, options.keyword_separator
-            )
-            for at, kind in layout.keywords.items()
-        }
+    def __init__(
+        self,
+        path: Path,
+        options: TableOptions | None = None,
+        fit: Callable[[str], int] = lambda _: 0,
+        language: str | None = None,
+    ) -> None:
+        self._options = options = options or TableOptions()
+        with naming_the_table(path):
+            self._sheet = _open(path, options)
+            self._header = header = self._sheet.header
+            first = Layout(header, options)
+            first.check()
+            self._records = even_records(self._sheet, [*first.keywords, *first.captions])
+            self._is_export = any(marks <= set(header) for marks in _OUR_EXPORTS)
+            self._layout = self._settled_layout(fit)
+            self._not_keywords = self._drop_labels()
+            self._dates = self._read_dates(language)
+            self._splitters = {
+                at: KeywordColumn.of(
+                    header[at], self._column(at), kind, options.keyword_separator, self._is_export
+                )
+                for at, kind in self._layout.keywords.items()
+            }
+        self._fields = self._field_columns()
 
     def rows(self) -> list[Row]:
-        dates = self._column(self.layout.date)
-        return [
-            Row(
-                line,
-                file,
-                self._keywords(cells),
-                _caption(caption),
-                self.dates[date],
-                self._fields(cells),
-            )
-            for (line, cells), file, caption, date in zip(
-                self.records, self._files(), self._column(self.layout.caption), dates, strict=True
-            )
-        ]
+        layout, rows = self._layout, []
+        own = {at for group in layout.own.values() for at in group}
+        shared = [at for at in self._fields if at not in own]
+        source = columns.find_column(self._header, ["source"]) if self._is_export else None
+        for line, cells in self._records:
+            keywords, caption, date = self._keywords(cells), self._caption(cells), self._date(cells)
+            if source is not None and cells[source] in ("correction", "folder", "caption"):
+                keywords = tuple(replace(word, source=cells[source]) for word in keywords)
+            fields = self._fields_of(cells, shared)
+            folder = "" if layout.folder is None else cells[layout.folder]
+            names = {name: at for at in layout.files for name in file_names(cells[at], folder)}
+            for name, at in (names or {"": -1}).items():
+                alone = self._fields_of(cells, layout.own[at]) if at in layout.own else ()
+                rows.append(Row(line, name, keywords, caption, date, fields + alone))
+        return rows
+
+    def summary(self) -> str:
+        """Which columns were taken for what, in a sentence."""
+        uses = defaultdict(list)
+        for at, heading in enumerate(self._header):
+            for use in self._uses(at):
+                uses[use].append(short_heading(heading))
+        others = {self._fields[at].name for at in self._fields if not self._uses(at)}
+        parts = [f"{use} from {', '.join(dict.fromkeys(names))}" for use, names in uses.items()]
+        if others:
+            parts.append(counted(len(others), "other field"))
+        private = (self._header[at] for at, field in self._fields.items() if field.private)
+        if hidden := [h for h in dict.fromkeys(private) if short_heading(h) not in uses["files"]]:
+            parts.append(f"private: {', '.join(map(short_heading, hidden))}")
+        return "; ".join(parts) + "."
 
     def description(self) -> list[str]:
-        header, layout = self.sheet.header, self.layout
-        roles = {layout.file: "files", layout.caption: "captions", layout.date: "dates"}
-        roles.setdefault(layout.folder, "folders")
-        for at, splitter in self.splitters.items():
-            holds = {"person": "people", "place": "places"}.get(splitter.kind or "", "keywords")
-            roles[at] = f"{holds}, separated by {splitter.separator!r}"
-        uses = [f"{name}: {roles.get(at, 'not used')}" for at, name in enumerate(header) if name]
-        reading = f"{len(self.records):,} rows in {self.sheet.encoding}, {self.sheet.layout}"
-        return [reading, *uses, *self.doubts()]
+        """How the table is understood, a line a fact, for a dry run."""
+        sheet = self._sheet
+        reading = f"{counted(len(self._records), 'row')} in {sheet.encoding}, {sheet.layout}"
+        uses = (f"{name}: {self._use(at)}" for at, name in enumerate(self._header) if name)
+        return [reading, *dict.fromkeys(uses), *self.doubts()]
 
     def doubts(self) -> Iterator[str]:
         """What the user should check, since it was guessed or left out."""
-        if self.sheet.doubt:
-            yield self.sheet.doubt
+        if self._sheet.doubt:
+            yield self._sheet.doubt
         if sample := self._guessed_text():
             yield (
-                f'read as {self.sheet.encoding}. If "{sample}" looks wrong, '
+                f'read as {self._sheet.encoding}. If "{sample}" looks wrong, '
                 "save it as UTF-8 or name its encoding with --encoding."
             )
-        if self.predictions:
-            yield f"predictions are not keywords, so {self.predictions:,} of its rows do not count."
-        if odd := [cell for cell, date in self.dates.items() if not (date or is_blank(cell))]:
-            yield f'dates such as "{odd[0][:40]}" are left out: write them as 1962-10-23.'
+        for heading, count in self._not_keywords.items():
+            yield (
+                f"predictions and labels marked absent are not keywords, so by its {heading} "
+                f"column the words of {counted(count, 'row')} do not count."
+            )
+        yield from (splitter.doubt for splitter in self._splitters.values() if splitter.doubt)
+        things = [self._column(at) for at, kind in self._layout.keywords.items() if not kind]
+        if not any(map(any, things)):
+            yield "no keywords were found; if a column has them, name it with --keyword-column."
+        elif code := next((c for cells in things for c in cells[:9] if c.startswith("/m/")), None):
+            yield f'labels such as "{code[:20]}" are codes: replace them with their names.'
+        odd = (date.text for date in self._dates.values() if date.bounds[0] is None)
+        if sample := next((text for text in odd if not _UNDATED.fullmatch(text)), None):
+            yield (
+                f'dates such as "{sample[:40]}" are shown, but cannot be searched by date: '
+                "write them as 1962-10-23, 1962 or 1960s."
+            )
 
-    def _guessed_text(self) -> str | None:
-        """Some text that depends on an encoding which could only be guessed."""
-        if self.options.encoding or self.sheet.encoding.startswith("utf"):
-            return None
-        words = (word for _, cells in self.records for cell in cells for word in cell.split(";"))
-        return next((word.strip()[:60] for word in words if not word.isascii()), None)
+    def _settled_layout(self, fit: Callable[[str], int]) -> Layout:
+        """Exports have columns for all that their program knows, and most are empty."""
+        width, records = range(len(self._header)), self._records
+        empty = [at for at in width if not any(cells[at] for _, cells in records)]
+        layout = Layout(self._header, self._options, empty)
+        tried = records[:: 1 + len(records) // _ROWS_TRIED]
 
-    def _column(self, at: int | None) -> list[str]:
-        return ["" if at is None else cells[at] for _, cells in self.records]
+        def column_fit(at: int, numbers: bool) -> int:
+            names = {name for _, cells in tried for name in file_names(cells[at][:2000])}
+            return sum(fit(name) for name in names if numbers or not name.isdigit())
 
-    def _files(self) -> list[str]:
-        names = zip(self._column(self.layout.folder), self._column(self.layout.file), strict=True)
-        return [
-            f"{folder}/{name}" if folder and name and not {"/", "\\"} & set(name) else name
-            for folder, name in names
-        ]
+        layout.choose_files(column_fit)
+        if not layout.files:
+            raise SearchEngineError(
+                f"none of its columns [{', '.join(filter(None, self._header))}] names the photos: "
+                "say which should with --file-column."
+            )
+        return layout
 
-    def _fields(self, cells: list[str]) -> tuple[Field, ...]:
-        layout = self.layout
-        roles: dict[int | None, Role] = dict.fromkeys(layout.keywords, "keywords")
-        roles |= {layout.file: "file", layout.folder: "file", layout.caption: "caption"}
-        roles |= {layout.date: "date", layout.identifier: "identifier"}
+    def _drop_labels(self) -> Counter[str]:
+        """Takes out the words that are not a person's, and counts the rows by what showed it."""
+        layout, counts, kept = self._layout, Counter[str](), []
+        marks = disqualifying_cells(self._header, self._column) if layout.keywords else {}
+        for line, cells in self._records:
+            if (marked := next((at for at in marks if cells[at] in marks[at]), None)) is not None:
+                counts[self._header[marked]] += 1
+                if not layout.captions:
+                    continue
+                cells = ["" if at in layout.keywords else cell for at, cell in enumerate(cells)]
+            kept.append((line, cells))
+        self._records = kept
+        return counts
+
+    def _read_dates(self, language: str | None) -> dict[str, DateSpan]:
+        positions = [*self._layout.dates, *self._layout.date_limits]
+        cells = dict.fromkeys(cell for at in positions for cell in self._column(at))
+        order = self._options.date_order or column_order(cells)
+        return {
+            cell: cell_span(cell, order, language) or DateSpan(tidy(cell))
+            for cell in cells
+            if not is_blank(cell) and cell.strip("0 /:.-")
+        }
+
+    def _field_columns(self) -> dict[int, Field]:
+        """Each column that is kept, as a field with no value."""
+        layout, fields = self._layout, {}
+        for at, heading in enumerate(self._header):
+            role = layout.role(at)
+            # An export's other columns describe this index, or one word, and not the photo.
+            if not field_name(heading) or at in layout.skipped or (self._is_export and not role):
+                continue
+            private = (
+                role == "file"
+                or at in layout.private
+                or columns.is_private(heading)
+                or (role != "caption" and reveals_location("\n".join(set(self._column(at)))))
+            )
+            fields[at] = Field(field_name(heading), "", role, private)
+        return fields
+
+    def _fields_of(self, cells: list[str], positions: Iterable[int]) -> tuple[Field, ...]:
         return tuple(
-            Field(name, tidy(cell), roles.get(at), at in layout.private or roles.get(at) == "file")
-            for at, (heading, cell) in enumerate(zip(self.sheet.header, cells, strict=True))
-            if (name := field_name(heading)) and cell and at not in layout.skipped
+            Field(column.name, value, column.role, column.private)
+            for at in positions
+            if cells[at] and (column := self._fields.get(at))
+            for value in _values(cells[at])
         )
 
     def _keywords(self, cells: list[str]) -> tuple[Keyword, ...]:
         return merged(
-            word for at, splitter in self.splitters.items() for word in splitter.keywords(cells[at])
+            word for at, each in self._splitters.items() for word in each.keywords(cells[at])
         )
 
-    def _drop_predictions(self) -> int:
-        """In a table that `export` wrote, either of two columns is enough to tell them."""
-        sources, probabilities = (
-            self._column(find_column(self.sheet.header, [name]))
-            for name in ("source", "probability")
+    def _caption(self, cells: list[str]) -> str | None:
+        written = (cells[at] for at in self._layout.captions)
+        caption = next(
+            (text for text in written if not (is_blank(text) or is_boilerplate(text))), ""
         )
-        self.records = [
-            record
-            for record, source, probability in zip(
-                self.records, sources, probabilities, strict=True
-            )
-            if source not in ("model", "text model") and not _BELOW_ONE.fullmatch(probability)
-        ]
-        return len(sources) - len(self.records)
+        return " ".join(_values(caption)) or None
+
+    def _date(self, cells: list[str]) -> DateSpan | None:
+        """Columns of the earliest and latest dates stand in for one that is not understood."""
+        dates = (self._dates.get(cells[at]) for at in self._layout.dates)
+        date = next(filter(None, dates), None)
+        limits = [cells[at] for at in self._layout.date_limits]
+        if (date and date.bounds[0]) or not limits or not all(c in self._dates for c in limits):
+            return date
+        first, last = (self._dates[cell] if not cell.isdigit() else _year(cell) for cell in limits)
+        if not (first.first and last.last and first.first <= last.last):
+            return date
+        text = date.text if date else " – ".join(dict.fromkeys(limits))
+        return DateSpan(text, first.first, last.last, first.taken_at if first == last else None)
+
+    def _uses(self, at: int) -> list[str]:
+        layout = self._layout
+        kind = layout.keywords.get(at) or ""
+        uses = {
+            "files": at in layout.files,
+            "folders": at == layout.folder,
+            "identifiers": at in layout.identifiers,
+            {"person": "people", "place": "places"}.get(kind, "keywords"): at in layout.keywords,
+            "captions": at in layout.captions,
+            "dates": at in layout.dates or at in layout.date_limits,
+        }
+        return [use for use, holds in uses.items() if holds]
+
+    def _use(self, at: int) -> str:
+        if splitter := self._splitters.get(at):
+            if splitter.separator == LINES:
+                return f"{self._uses(at)[-1]}, not split at commas"
+            between = "spaces" if splitter.separator == SPACES else repr(splitter.separator)
+            return f"{self._uses(at)[-1]}, separated by {between}"
+        if uses := self._uses(at):
+            return " and ".join(uses)
+        if field := self._fields.get(at):
+            return f"the {'private ' if field.private else ''}field {field.name}"
+        return "left out"
+
+    def _guessed_text(self) -> str | None:
+        """Some text that depends on an encoding which could only be guessed."""
+        if self._options.encoding or self._sheet.encoding.lower().startswith("utf"):
+            return None
+        words = (word for _, cells in self._records for cell in cells for word in cell.split(";"))
+        return next((word.strip()[:60] for word in words if not word.isascii()), None)
+
+    def _column(self, at: int) -> list[str]:
+        return [cells[at] for _, cells in self._records]
 
 
-def _caption(cell: str) -> str | None:
-    return None if is_blank(cell) or is_boilerplate(cell) else tidy(cell)
+def _open(path: Path, options: TableOptions) -> Sheet:
+    def score(cells: Sequence[str]) -> int:
+        return Layout(cells, options).score
+
+    return open_sheet(path, score, _needs(options), options.encoding, options.sheet)
+
+
+def _values(cell: str) -> Sequence[str]:
+    values = _VALUES.split(cell) if "||" in cell or "^^" in cell else [cell]
+    return [value for value in map(tidy, values) if value]
+
+
+@cache
+def _year(digits: str) -> DateSpan:
+    """In a column of years, 79 is one."""
+    return parse_span(digits.zfill(4)) or DateSpan(digits)
 
 
 def _needs(options: TableOptions) -> str:
-    named = [options.file_column, *options.keyword_columns, *options.person_columns]
-    named += [*options.place_columns, options.caption_column, options.date_column]
-    usual = "a header with a column of files and one of keywords or captions"
-    if any(named):
-        return f"{usual}, and the columns that were named ({', '.join(filter(None, named))})"
+    usual = "a header with a column of files and one of keywords, captions or other fields"
+    if named := options.named_columns():
+        return f"{usual}, and the columns that were named ({', '.join(named)})"
     return f"{usual}: call them file and keywords, or use --file-column and --keyword-column"

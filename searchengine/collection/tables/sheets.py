@@ -5,12 +5,16 @@ import io
 import re
 import warnings
 import zipfile
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from searchengine.collection.tables.spreadsheet_text import unguarded
 from searchengine.errors import SearchEngineError
 from searchengine.text.encoding import decode_text
 
@@ -62,8 +66,40 @@ def open_sheet(
         return _with_like_sheets(best, tables) if is_workbook and len(tables) > 1 else best
     if not widest:
         raise SearchEngineError("it is empty: save or export it again.")
-    found = ", ".join(cell[:30] for cell in widest[:12])
+    found = ", ".join(cell[:100] for cell in widest[:30])
     raise SearchEngineError(f"its columns seem to be [{found}], but it needs {wanted}.")
+
+
+@contextmanager
+def naming_the_table(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except SearchEngineError as error:
+        raise SearchEngineError(f"{path} was not read because {error}") from error
+
+
+def even_records(sheet: Sheet, open_ended: Sequence[int | None]) -> list[Record]:
+    """The rows, each as wide as the header.
+
+    A hand-typed row has more cells than that when its keywords or caption hold the delimiter. If
+    they are in the last column, which must be one of `open_ended`, nothing is in doubt.
+    """
+    width = len(sheet.header)
+    last = max(at for at, heading in enumerate(sheet.header) if heading)
+    records = []
+    for line, cells in sheet.records:
+        if cells == sheet.header:  # tables pasted one under another
+            continue
+        if last in open_ended and any(cells[last + 1 :]) and (last + 1 == width or cells[width:]):
+            between = sheet.delimiter if sheet.delimiter in (",", "|") else ";"
+            cells = [*cells[:last], f"{between} ".join(filter(None, cells[last:]))]
+        elif sheet.delimiter and any(cells[width:]):
+            raise SearchEngineError(
+                f"line {line} has {len(cells)} cells and the header has {width}: put quotation "
+                f"marks around a cell that contains {sheet.delimiter!r}."
+            )
+        records.append((line, [*map(unguarded, cells[:width]), *[""] * (width - len(cells))]))
+    return records
 
 
 class _Reading(NamedTuple):
@@ -73,7 +109,7 @@ class _Reading(NamedTuple):
     top: list[Record]
     records: Iterator[Record]
     delimiter: str = ""
-    encoding: str = "utf-8"
+    encoding: str = "UTF-8"
 
     def headed_by(self, position: int) -> Sheet:
         (line, header), below = self.top[position], islice(self.records, position + 1, None)
@@ -96,9 +132,11 @@ def _text_readings(data: bytes, encoding: str | None) -> Iterator[_Reading]:
         text, encoding = (data.decode(encoding), encoding) if encoding else decode_text(data)
     except (LookupError, UnicodeError) as error:
         raise SearchEngineError(f"it is not in {encoding}: give another --encoding.") from error
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise SearchEngineError(f"it is an older or an encrypted Excel workbook: {_SAVE_AGAIN}")
     if "\0" in text[:20] or text.startswith("%PDF"):
         raise SearchEngineError(f"it is not text in {encoding}: give --encoding, or {_SAVE_AGAIN}")
-    text = text.removeprefix("\ufeff")
+    text, encoding = text.removeprefix("\ufeff"), "UTF-8" if data.isascii() else encoding
     csv.field_size_limit(1 << 24)
     for delimiter, name in _DELIMITERS.items():
         top = list(islice(_records(text[: 1 << 20], delimiter, False), _LINES_ABOVE_HEADER))
@@ -108,8 +146,9 @@ def _text_readings(data: bytes, encoding: str | None) -> Iterator[_Reading]:
 
 
 def _records(text: str, delimiter: str, strict: bool) -> Iterator[Record]:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    if strict and '"' in text and (delimiter == "\t" or not _is_well_quoted(text, delimiter)):
+        text = _with_quotes_as_text(text, delimiter)
+    reader = _reader(text, delimiter, strict)
     line = 1
     try:
         for cells in reader:
@@ -123,6 +162,36 @@ def _records(text: str, delimiter: str, strict: bool) -> Iterator[Record]:
         ) from error
 
 
+def _reader(text: str, delimiter: str, strict: bool) -> Any:
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _is_well_quoted(text: str, delimiter: str) -> bool:
+    try:
+        deque(_reader(text, delimiter, True), maxlen=0)
+    except csv.Error:
+        return False
+    return True
+
+
+def _with_quotes_as_text(text: str, delimiter: str) -> str:
+    """Encloses each cell that merely starts with a quotation mark: `"Old Bess" at the mill`."""
+    ends = re.escape(delimiter) + r"\r\n"
+    inside = r'(?:[^"]|"")*+'
+    if delimiter == "\t":
+        # Such tables often quote nothing, so two stray marks must not swallow the rows between.
+        inside = r'(?:(?:[^"\t]|"")*+|(?:[^"\r\n]|"")*+)'
+    cell = re.compile(rf'(?<![^{ends}]) *+(?:("{inside}") *(?![^{ends}])|("[^{ends}]*))')
+
+    def enclosed(found: re.Match[str]) -> str:
+        if found[1] or (delimiter != "\t" and found[2].count('"') % 2):
+            return found[1] or found[2]
+        return '"' + found[2].replace('"', '""') + '"'
+
+    return cell.sub(enclosed, text)
+
+
 def _workbook_readings(data: bytes, name: str | None) -> Iterator[_Reading]:
     import openpyxl
 
@@ -130,9 +199,16 @@ def _workbook_readings(data: bytes, name: str | None) -> Iterator[_Reading]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_BYTES:
                 raise SearchEngineError(_too_large())
+            # openpyxl passes over a sheet that it cannot find, and stops before a checksum.
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(damaged)
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
-        raise SearchEngineError(f"it is not an Excel workbook: {_SAVE_AGAIN}") from error
+    except SearchEngineError:
+        raise
+    except Exception as error:  # damage surfaces as any error of zipfile, zlib, XML or openpyxl
+        raise SearchEngineError(
+            f"it is not an Excel workbook, or is damaged: {_SAVE_AGAIN}"
+        ) from error
     sheets = [
         sheet
         for sheet in book.worksheets
@@ -151,7 +227,7 @@ def _sheet_records(sheet: Any) -> Iterator[Record]:
         for line, row in enumerate(sheet.iter_rows(), 1):
             if any(cells := [_shown(cell) for cell in row]):
                 yield line, cells
-    except (zipfile.BadZipFile, SyntaxError, ValueError) as error:
+    except Exception as error:
         raise SearchEngineError(f"its sheet {sheet.title} is damaged: {_SAVE_AGAIN}") from error
 
 
@@ -162,7 +238,13 @@ def _shown(cell: Any) -> str:
         if digits := re.fullmatch(r"(0+)(?:\.(0+))?", cell.number_format):
             return f"{value:0{len(digits[0])}.{len(digits[2] or '')}f}"
         return f"{value:.15g}"
-    return "" if value is None else str(value).strip().removesuffix(" 00:00:00")
+    if isinstance(value, date):
+        # A month that is typed into Excel is stored as its first day.
+        shown = re.sub(r'\[.*?\]|".*?"', "", cell.number_format).lower()
+        if "y" in shown and "d" not in shown:
+            return f"{value.year}-{value.month:02}" if "m" in shown else str(value.year)
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value).replace("_x000D_", "\r").strip()
 
 
 def _too_large() -> str:

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from searchengine.collection.tables import columns
-from searchengine.collection.tables.columns import KeywordColumn, find_column, is_blank
-from searchengine.collection.tables.reading import even_records, naming_the_table
-from searchengine.collection.tables.sheets import open_sheet
+from searchengine.collection.tables.columns import find_column, is_blank
+from searchengine.collection.tables.keyword_cells import KeywordColumn
+from searchengine.collection.tables.sheets import even_records, naming_the_table, open_sheet
 from searchengine.errors import SearchEngineError
 from searchengine.text.words import Keyword, merged, tidy
 
 # The tables are sized by the largest number. Published token sets use a few hundred.
 MAX_BLOB = 99_999
+MAX_REGIONS = 255  # an image's regions are counted in one byte
 _BLOB_NAMES = ["blobs", "blob", "blobids", "tokens"]
 
 
@@ -40,6 +41,11 @@ def read_tokens(path: Path) -> list[TokenRow]:
             before = rows.get(name, TokenRow(name, (), ()))
             words = merged([*before.keywords, *splitter.keywords(cells[keywords])])
             rows[name] = TokenRow(name, before.blobs + _blobs(cells[blobs], line), words)
+            if len(rows[name].blobs) > MAX_REGIONS:
+                raise SearchEngineError(
+                    f"line {line} gives {name} {len(rows[name].blobs):,} blobs, and an image can "
+                    f"have {MAX_REGIONS}: keep its largest regions."
+                )
         if not any(row.blobs for row in rows.values()):
             raise SearchEngineError("no row has any blobs: list their numbers in the blobs column.")
         return list(rows.values())

@@ -6,11 +6,29 @@ CREATE TABLE keyword_tables (
     table_id INTEGER DEFAULT nextval('table_ids'),
     path BLOB NOT NULL,
     options VARCHAR NOT NULL,
-    stamp VARCHAR  -- the table, its options and the set of files when they were last matched
+    -- The rest is as of its last reading.
+    stamp VARCHAR,  -- changes with the table and its options
+    described BIGINT DEFAULT 0,  -- rows with keywords or a caption
+    summary VARCHAR,  -- which columns were taken for what
+    problems VARCHAR[],
+    has_ambiguous BOOLEAN DEFAULT false
 );
 
--- What each name in a table matched, so that its keywords follow a photo that moves.
-CREATE TABLE table_matches (table_id INTEGER, name VARCHAR, image_id BIGINT);
+-- The picture that each name in a table first matched: see collection/tables/bindings.py.
+-- A binding outlives its photo, so that the row is not handed to a namesake.
+CREATE TABLE table_bindings (
+    table_id INTEGER NOT NULL,
+    name_key VARCHAR NOT NULL,
+    bare_key UBIGINT,
+    rows_key UBIGINT,
+    words_key UBIGINT,
+    listed BOOLEAN NOT NULL,
+    image_id BIGINT,
+    picture_hash VARCHAR
+);
+
+-- The files that have been read since the tables were last brought up to date.
+CREATE TABLE arrivals (image_id BIGINT NOT NULL);
 
 -- A photo's record, from its file (`table_id` is NULL) or from a row of a table.
 CREATE TABLE notes (
