@@ -16,10 +16,15 @@ from searchengine.cli import (
     status,
     users,
 )
+from searchengine.cli.repeats import refuse_repeats
 from searchengine.errors import SearchEngineError
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        refuse_repeats(self, args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
