@@ -81,7 +81,7 @@ def test_omeka(table, between):
     photos = by_photo(
         table(
             "Item Id,Dublin Core:Title,Dublin Core:Subject,Dublin Core:Description,tags,file",
-            f'7,Barn,"Barns, Round^^Farms",,"hay,red","{urls}"',
+            f'7,<p><em>Barn</em></p>,"Barns, Round^^Farms",,"hay,red","{urls}"',
         )
     )
     assert list(photos) == ["box/a2.tif", "a3.jpg"]
@@ -208,6 +208,7 @@ def test_flickrs_tags_stand_between_spaces(table):
         ("tags", ["حصان؛ حقل"], ["حصان", "حقل"]),
         ("tags", ["NA; none; n/a"], ["NA", "none"]),
         ("tags", ["none", "sky"], []),
+        ("tags", ["salt &amp; pepper, B&B"], ["salt & pepper", "B&B"]),
         ("word", ["none"], ["none"]),
     ],
 )
@@ -275,3 +276,19 @@ def test_one_bad_byte_in_a_workbook_gives_a_sentence_or_does_no_harm(workbook):
             assert read_table(workbook) == whole
         except SearchEngineError as error:
             assert "k.xlsx was not read because" in str(error)
+
+
+@pytest.mark.parametrize("name", ["a1.jpg", "a1"])
+@pytest.mark.parametrize("between", ",;|")
+def test_keywords_that_are_also_headings_make_no_header(table, name, between):
+    keywords = ["sky", "photo", "people", "city", "date"]
+    (row,) = table("file,keywords", f"{name},{between.join(keywords)}").rows()
+    assert words(row) == keywords
+
+
+def test_a_flag_about_the_photo_drops_no_keywords(table):
+    assert len(table("file,tags,human,machine", "a1,tractor,no,yes").rows()) == 1
+
+
+def test_a_century_that_was_guessed_is_shown(table):
+    assert "is read as 1962-10-23" in next(table("file,tags,date", "a1,sky,23/10/62").doubts())

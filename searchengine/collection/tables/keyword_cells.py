@@ -1,5 +1,6 @@
 """How the cells of a column become keywords."""
 
+import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _SPACED = re.compile(r'"([^"]*)"|(\S+)')
 _AUTHORITY = re.compile(r"::[^:]+::-?\d+$")  # DSpace's id and confidence, after the word
 _MACHINE_TAG = re.compile(r"\w+:\w+=")  # Flickr's "geo:lat=54.3"
+_ENTITY = re.compile(r"&(?:amp|quot|apos|nbsp|[lg]t|#\d{2,6}|[A-Za-z](?:acute|grave|uml));")
 _SENTENCE = re.compile(r"\b(?:a|an|the|of|in|on|at|and|with)\b")
 
 
@@ -51,7 +53,7 @@ class KeywordColumn:
         levels = "/" if key == "tagslist" else "|"
         if separator:
             return cls(separator, levels, kind, literal)
-        filled = [cell for cell in cells if not is_blank(cell)]
+        filled = [_unescaped(cell) for cell in cells if not is_blank(cell)]
         separator, doubt = (";", None) if literal else _separator(heading, filled, kind)
         return cls(separator, levels, kind, literal, doubt)
 
@@ -63,11 +65,17 @@ class KeywordColumn:
     def _entries(self, cell: str) -> list[str]:
         if self.level_separator == LINES:
             return cell.split(self.separator)
+        cell = _unescaped(cell)
         if _PYTHON_LIST.fullmatch(cell):  # as a data frame writes a column of lists
             return [single or double for single, double in _QUOTED.findall(cell)]
         if self.separator == SPACES:
             return [phrase or word for phrase, word in _SPACED.findall(cell)]
         return [entry for line in _ALWAYS.split(cell) for entry in _split(line, self.separator)]
+
+
+def _unescaped(cell: str) -> str:
+    """The semicolon of "salt &amp; pepper" parts nothing."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell) if "&" in cell else cell
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -15,6 +15,7 @@ _OTHER_WORDS = re.compile(
     r"(?:ai|auto|machine|predicted|suggested)(?:generated)?(?:tags|keywords|labels|words)"
     r"|predicted|predictions|suggested|added|removed|(?:tags?|subjects?)\w*ur[il]s?"
 )
+_PICTURE = re.compile(r"\w\.(?:jpe?g|tiff?|png)\b", re.IGNORECASE)
 
 
 class Layout:
@@ -62,7 +63,13 @@ class Layout:
     def score(self) -> int:
         """How much it looks like a header; 0 if it cannot be one."""
         known = {*self.files, *self.keywords, *self.captions, *self.dates}
-        return len(known) if sum(map(bool, self.header)) > 1 and not self.missing else 0
+        if not known or self.missing or sum(map(bool, self.header)) < 2:
+            return 0
+        # A row of data can have keywords such as "photo", "people" and "city".
+        is_numbered = 0 not in known and re.match(r"(?!Unnamed: ).*\d", self.header[0])
+        if is_numbered or any(map(_PICTURE.search, self.header)):
+            return 1
+        return 2 + len(known) if self.files else 2
 
     def check(self) -> None:
         if both := sorted(self._shown & (self.private | self.skipped)):

@@ -1,11 +1,12 @@
 """Reads a table of files with their keywords, captions, dates and other fields."""
 
+import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ _ROWS_TRIED = 50_000
 """So many rows, spread over the table, show which column names the photos."""
 _OUR_EXPORTS = ({"path", "word", "source"}, {"keywords", "added", "removed"})
 _VALUES = re.compile(r"\|\||\^\^")  # between the values of one field, in DSpace and Omeka
+_PARAGRAPH = re.compile(r"</?(?:p|div|br)\b[^<>]*>")
+_NO_CENTURY = re.compile(r"\d\d?[-/. ](?:\d\d?|[^\W\d]+)[-/. ]\d\d")
 _UNDATED = re.compile(
     r"\W*(?:n\. ?d|s\. ?d|o\. ?[dj]|nd|undated|no date|(?:date )?unknown)\W*", re.I
 )
@@ -153,6 +156,9 @@ class Table:
             yield "no keywords were found; if a column has them, name it with --keyword-column."
         elif code := next((c for cells in things for c in cells[:9] if c.startswith("/m/")), None):
             yield f'labels such as "{code[:20]}" are codes: replace them with their names.'
+        dated = (date for date in self._dates.values() if date.first)
+        if short := next((date for date in dated if _NO_CENTURY.fullmatch(date.text)), None):
+            yield f'"{short.text}" is read as {short.first}; if not so, write years whole.'
         odd = (date.text for date in self._dates.values() if date.bounds[0] is None)
         if sample := next((text for text in odd if not _UNDATED.fullmatch(text)), None):
             yield (
@@ -222,10 +228,10 @@ class Table:
 
     def _fields_of(self, cells: list[str], positions: Iterable[int]) -> tuple[Field, ...]:
         return tuple(
-            Field(column.name, value, column.role, column.private)
+            field
             for at in positions
-            if cells[at] and (column := self._fields.get(at))
-            for value in _values(cells[at])
+            if cells[at] and at in self._fields
+            for field in _cell_fields(self._fields[at], cells[at])
         )
 
     def _keywords(self, cells: list[str]) -> tuple[Keyword, ...]:
@@ -296,7 +302,14 @@ def _open(path: Path, options: TableOptions) -> Sheet:
     return open_sheet(path, score, _needs(options), options.encoding, options.sheet)
 
 
+@lru_cache(maxsize=1 << 14)  # most columns repeat a few values, which their rows then share
+def _cell_fields(column: Field, cell: str) -> list[Field]:
+    return [Field(column.name, value, column.role, column.private) for value in _values(cell)]
+
+
 def _values(cell: str) -> Sequence[str]:
+    if _PARAGRAPH.match(cell):  # as Omeka's editor stores text
+        cell = html.unescape(re.sub(r"<[^<>]*>", "", _PARAGRAPH.sub(" ", cell)))
     values = _VALUES.split(cell) if "||" in cell or "^^" in cell else [cell]
     return [value for value in map(tidy, values) if value]
 
