@@ -6,18 +6,16 @@ have come since.
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection
 from searchengine.store.entries import RULE_ACTIONS
+from searchengine.text.common_words import is_everyday
 from searchengine.text.inflection import fold, without_full_stop
+from searchengine.text.kinds import WordUse, classify
 from searchengine.text.thesaurus import Rule, Spelling, Term, Thesaurus
 from searchengine.text.words import heading_kind, word_key
-
-if TYPE_CHECKING:
-    from searchengine.text.kinds import WordUse
 
 _TABLES = ("vocabulary", "spellings", "narrower", "word_paths", "names")
 
@@ -53,10 +51,8 @@ def thesaurus_with(cursor: Connection, proposed: Sequence[Rule] = ()) -> Thesaur
     return _work_out(cursor, [*rules, *proposed], new_words)
 
 
-def uses_in_rules(rules: Iterable[Rule]) -> "dict[str, WordUse]":
+def uses_in_rules(rules: Iterable[Rule]) -> dict[str, WordUse]:
     """The words that rules name, by key, with what the headings above them say of their kind."""
-    from searchengine.text.kinds import WordUse
-
     words: dict[str, str] = {}
     parents: dict[str, str] = {}
     for rule in rules:
@@ -70,7 +66,7 @@ def uses_in_rules(rules: Iterable[Rule]) -> "dict[str, WordUse]":
         while (top := parents.get(next(reversed(above)))) and top not in above:
             above[top] = None
         hint = next(filter(None, map(heading_kind, reversed(above))), None)
-        uses[key] = WordUse(word, 1, {hint: 1} if hint else {})
+        uses[key] = WordUse(word, branches={hint: 1} if hint else {})
     return uses
 
 
@@ -93,7 +89,7 @@ def _digest(rules: Sequence[Rule]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _unlisted(cursor: Connection, uses: "dict[str, WordUse]") -> "dict[str, WordUse]":
+def _unlisted(cursor: Connection, uses: dict[str, WordUse]) -> dict[str, WordUse]:
     listed = set(cursor.execute("SELECT key FROM catalog.vocabulary").fetchnumpy()["key"])
     return {key: use for key, use in uses.items() if key not in listed}
 
@@ -101,8 +97,6 @@ def _unlisted(cursor: Connection, uses: "dict[str, WordUse]") -> "dict[str, Word
 def _work_out(
     cursor: Connection, rules: Sequence[Rule], new_words: Sequence[str] = ()
 ) -> Thesaurus:
-    from searchengine.text.kinds import WordUse, classify
-
     ((language, merges_forms),) = cursor.execute("FROM catalog.word_settings").fetchall()
     listed = cursor.execute(
         "SELECT key, word_id, word, kind, in_doubt, photos, from_captions, is_alias "
@@ -110,7 +104,7 @@ def _work_out(
     ).fetchall()
     given = {word_key(word): WordUse(word) for word in new_words}
     new = _unlisted(cursor, given | uses_in_rules(rules))
-    guesses = classify(list(new.values()), language)
+    guesses = classify(list(new.values()), language, quick=True)
     spellings = [Spelling(*row) for row in listed] + [
         Spelling(key, -number, use.text, *guess)
         for number, ((key, use), guess) in enumerate(zip(new.items(), guesses, strict=True), 1)
@@ -161,6 +155,7 @@ def _vocabulary_row(term: Term) -> tuple[object, ...]:
         bool(term.predict),
         bool(used) and all(each.from_captions for each in used) and not term.controlled,
         term.controlled,
+        is_everyday(term.word),
         sum(each.photos for each in used),
     )
 

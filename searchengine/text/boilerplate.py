@@ -1,4 +1,4 @@
-"""The parts of a caption that say nothing of the picture: cameras' defaults and credit lines."""
+"""The parts of a caption that say nothing of the picture: defaults, credits and remarks."""
 
 import html
 import re
@@ -34,6 +34,25 @@ _CREDIT = re.compile(
     rf"|\b{_AGENCY}|\bhttps?://\S+|\bwww\.\S+|\b[\w.+-]{{1,64}}@\S+|</?[a-z][^<>]{{0,200}}>",
     re.IGNORECASE,
 )
+_CARRIER = r"(?:negative|print|slide|plate|emulsion|mount|transparency|film|image|original)s?"
+_DAMAGE = (
+    r"(?:scratch|fade|fading|torn|tear|crack|damage|stain|creas|foxing|foxed|discolou?r"
+    r"|silvering|deteriorat|broken|chipped|missing|retouched|(?:over|under)-?exposed|water ?mark)"
+)
+# A cataloguer's sentence about the object, its history or its record.
+_REMARK = re.compile(
+    r"^\W*(?:(?:a |anonymous )?(?:gift|donation|bequest|loan|purchase) (?:of|from|by)\b"
+    r"|(?:donated|bequeathed|presented|lent|purchased|acquired|transferred|digiti[sz]ed|scanned"
+    r"|copied|reproduced|catalogu?ed|published|printed|accessioned) (?:by|from|in|to)\b"
+    r"|on loan\b|(?:forms )?part of the .* (?:collection|archive|series|album)|see also\b"
+    r"|(?:title|date|caption|information) (?:is |was )?(?:from|supplied|devised|based|transcribed)"
+    r"|(?:condition|provenance|notes?|accession|inscription|donor) ?(?::|no\b|number)"
+    r"|(?:photographer|date|location) unknown|no known (?:copyright )?restrictions"
+    rf"|(?:the |glass |nitrate )*{_CARRIER} (?:\w+ ){{0,3}}{_DAMAGE}"
+    r"|(?:some |slight |minor |heavy |severe )(?:fading|foxing|silvering|discolou?ration|scratches))"
+    r"|\bon (?:the )?(?:verso|recto|reverse|negative sleeve)\b|\bgelatin silver\b|\balbumen print",
+    re.IGNORECASE,
+)
 
 
 def is_boilerplate(caption: str) -> bool:
@@ -43,3 +62,9 @@ def is_boilerplate(caption: str) -> bool:
 
 def without_credits(caption: str) -> str:
     return "" if is_boilerplate(caption) else _CREDIT.sub(" . ", html.unescape(caption))
+
+
+def without_remarks(caption: str) -> str:
+    """Without sentences such as "Gift of the family" and "Negative slightly scratched"."""
+    sentences = re.split(r"(?<=[^\W\d_]{3}[.;!])\s+|(?<=\d[.;])\s+", caption)
+    return " ".join(each for each in sentences if not _REMARK.search(each))

@@ -8,9 +8,10 @@ from itertools import chain, groupby, pairwise
 from statistics import mode
 from typing import NamedTuple
 
-from searchengine.text.boilerplate import without_credits
+from searchengine.text.boilerplate import without_credits, without_remarks
 from searchengine.text.inflection import lemma
-from searchengine.text.kinds import Looks
+from searchengine.text.looks import Looks
+from searchengine.text.tags import tag_kind
 from searchengine.text.wordlists import function_words, language_code
 from searchengine.text.words import UNSPACED, Keyword, Kind, merged, tidy, word_key
 
@@ -39,13 +40,24 @@ class _Word(NamedTuple):
 Phrase = list[_Word]  # content words that stand next to each other
 
 
-def caption_keywords(captions: Sequence[str], language: str = "en") -> list[tuple[Keyword, ...]]:
-    """The keywords of each caption. A compound comes with its parts, so "ball" is learned too."""
-    reader = _Reader(language)
-    distinct = {text: _tokens(without_credits(tidy(text))) for text in dict.fromkeys(captions)}
+def caption_keywords(
+    captions: Sequence[str], language: str = "en", known: Collection[Keyword] = ()
+) -> list[tuple[Keyword, ...]]:
+    """The keywords of each caption. A compound comes with its parts, so "ball" is learned too.
+
+    `known` are the compounds and full names that the collection's other captions gave.
+    """
+    reader = _Reader(language, known)
+    distinct = {
+        text: _tokens(without_remarks(without_credits(tidy(text))))
+        for text in dict.fromkeys(captions)
+    }
     reader.learn_names(distinct.values())
     phrases = {text: list(reader.phrases(tokens)) for text, tokens in distinct.items()}
     compounds = _compounds([phrase for caption in phrases.values() for phrase in caption])
+    for compound in (each for each in known if not each.kind):
+        first, _, second = compound.text.partition(" ")
+        compounds[Keyword(lemma(first, language_code(language))), Keyword(second)] = compound
     keywords = {
         text: merged(word for phrase in caption for word in _with_compounds(phrase, compounds))
         for text, caption in phrases.items()
@@ -71,12 +83,13 @@ def _tokens(text: str) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, known: Collection[Keyword]) -> None:
         self._language = language_code(language)
         self._function_words = function_words(self._language)
-        self._kind = cache(Looks(self._language).kind)
+        self._looks = Looks(self._language)
+        self._kind = cache(self._guess_kind)
         self._word = cache(self._content_word)
-        self._surnames: set[str] = set()
+        self._surnames = {name.text.rpartition(" ")[2] for name in known if name.kind == "person"}
         self._seen: set[str] = set()
 
     def learn_names(self, captions: Collection[list[str]]) -> None:
@@ -121,6 +134,14 @@ class _Reader:
         if " " not in text and text.lower() in self._seen:
             return "thing"
         return "person" if text in self._surnames else self._kind(text)
+
+    def _guess_kind(self, text: str) -> Kind:
+        if " " not in text and (tag := tag_kind(text)):
+            return tag
+        # A capital is no reason to doubt an ordinary word, which may start a sentence.
+        guess = self._looks.guess(text)
+        is_plain = guess.in_doubt and all(map(self._looks.is_native, text.split()))
+        return "thing" if is_plain and " " not in text else guess.kind
 
     def _content_word(self, token: str) -> _Word | None:
         if len(token) < 2 or not token[0].isalpha() or any(map(str.isdigit, token)):

@@ -1,205 +1,181 @@
 """Decides which words are things, which may be predicted, and which are names, dates or tags.
 
 A mistake costs either way: a name learned as a thing ends up on strangers' photos, and a thing
-taken for a name is never learned. Capitals alone settle nothing, since many people capitalise
-every keyword. What the source said comes first, then lists of names, then the dictionary.
+taken for a name is never learned. So a word that could be either is left in doubt, for a person
+to settle. The evidence is its spelling, where its sources put it, and the rest of the vocabulary.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import NamedTuple
 
-from searchengine.text.dates import MONTHS
-from searchengine.text.wordlists import dictionary, language_code, plain, word_list
+from searchengine.text import proper_names as names
+from searchengine.text.common_words import foreign_words, is_everyday
+from searchengine.text.inflection import fold, singulars, without_full_stop
+from searchengine.text.looks import (
+    MAYBE_PERSON,
+    MAYBE_PLACE,
+    PERSON,
+    PLACE,
+    THING,
+    TOWN,
+    UNKNOWN,
+    Guess,
+    Looks,
+    tokens,
+)
+from searchengine.text.tags import tag_kind
+from searchengine.text.wordlists import language_code, plain, word_list
 from searchengine.text.words import Kind, word_key
 
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
-_YEAR = r"(?:1[5-9]|20)\d\d"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    rf"(?:(?:c\.?|ca\.?|circa|early|mid|late|spring|summer|autumn|fall|winter)[ -]?)?{_YEAR}"
-    r"(?:'?s|年.*|\d{4}|(?:[-–/.: ]\d{1,4}){1,5})?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|'?\d0'?s"
-    rf"|(?:{_DAY} |{_YEAR} )?(?:(?:{_MONTH})\.?,?(?: (?:{_YEAR}|{_DAY}),?){{1,2}}"
-    rf"|{'|'.join(MONTHS)})|{_DAY} century"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-)
-_WORKFLOW = re.compile(
-    r"to[ -]?(?:do|edit|print|delete|sort|review|tag|upload)|(?:un)?(?:edited|sorted|processed"
-    r"|published|tagged|reviewed|flagged)|favou?rites?|faves?|picks?|selects?|rejects?|rejected"
-    r"|keepers?|best(?: of.*)?|final|draft|done|approved|portfolio|private|public|exported|imported"
-    r"|uploaded|printed|scanned|retouched|duplicates?|backup|misc|miscellaneous|other|test|unknown"
-    r"|\d ?stars?|\*+|★+|raw|jpe?g|tiff?|dng|flickr|instagram|facebook|lightroom|photoshop"
-    r"|darktable|digikam|geotagged|[\w-]+:[\w-]+=.*|geo:.*|©.*|copyright.*|[_@!~\[].*"
-    r"|\d+ ?mm|f/[\d.]+|iso ?\d+|nikon|fujifilm"
-    r"|(?:canon|nikon|sony|fujifilm|olympus|pentax|leica|iphone) .*\d.*"
-    r"|who|what|where|when|how|places|locations|events|keywords|tags|things|subjects?|workflow|status"
-)
-_FORMAL_TITLES = frozenset("mr mrs ms dr prof aunt auntie uncle herr frau tante onkel mme".split())
-_TITLES = frozenset(
-    "miss professor sir dame lady lord cousin president senator governor mayor minister "
-    "chancellor judge captain general rev pope king queen prince princess".split()
-)
-_AFTER_NAME = re.compile(r" \(.*\)$|,? (?:jr|sr|ii|iii)\.?$|,? \d{4}-\d{0,4}$", re.IGNORECASE)
-_PARTICLES = frozenset(
-    "van von de der den del della di da dos du la le ter bin al el y and &".split()
-)
-_GEOGRAPHY = frozenset(
-    "lake mount mt river island islands isle bay beach valley canyon park np county city street "
-    "avenue road square bridge cape port fort san santa st saint falls harbour harbor castle "
-    "cathedral abbey palace tower station airport university museum national".split()
-)
 # An ordinary word is a name only if this share of its uses say so: one friend called Rose must
 # not stop a botanist's roses from being learned.
 _HINT_SHARE = 0.25
-# Below this share of known words, the vocabulary is in another language than the dictionary.
-_KNOWN_SHARE = 0.5
+_LOWER_CASE_SHARE = 0.8
+_ENOUGH_WORDS = 10
+"""To tell a collection's habits from."""
 
 
 @dataclass(frozen=True)
 class WordUse:
     text: str  # the commonest spelling, with its capitals
     uses: int = 1
-    hints: Mapping[Kind, int] = field(default_factory=dict)  # how many uses came with each kind
+    hints: Mapping[Kind, int] = field(default_factory=dict)
+    """How many uses were in a field for that kind, such as a face's name."""
+    branches: Mapping[Kind, int] = field(default_factory=dict)
+    """How many were under a heading such as People, which holds things as well as names."""
 
 
-def decide_kinds(words: Sequence[WordUse], language: str = "en") -> list[Kind]:
-    """The kind of each word of a whole vocabulary."""
-    looks = Looks(language, [word.text for word in words])
-    return [_decide(word, looks) for word in words]
+class Evidence(NamedTuple):
+    """All that a word's kind depends on, apart from the language."""
+
+    text: str
+    hint: Kind | None = None
+    hint_is_usual: bool = False
+    hint_is_branch: bool = False
+    stands_out: bool = False
+    """It has a capital in a collection that writes its words without."""
+    has_both_numbers: bool = False
 
 
-def classify(words: Sequence[WordUse], language: str = "en") -> list[tuple[Kind, bool]]:
-    """The kind of each word, and whether that is in doubt."""
-    return [(kind, False) for kind in decide_kinds(words, language)]
+def classify(words: Sequence[WordUse], language: str = "en", quick: bool = False) -> list[Guess]:
+    """The kind of each word of a vocabulary. If `quick`, foreign words stay in doubt."""
+    return decide(gather_evidence(words), language, quick)
 
 
-def _decide(word: WordUse, looks: "Looks") -> Kind:
-    if not word.hints:
-        return looks.kind(word.text)
-    hinted = max(word.hints, key=lambda kind: (word.hints[kind], kind == "person"))
-    if hinted != "thing" and plain(word.text) in word_list("capitalised_things"):
-        return "thing"
-    if word.hints[hinted] >= _HINT_SHARE * word.uses:
-        return hinted
-    look = looks.kind(word.text)
-    return look if look != "thing" or looks.is_ordinary(word.text) else hinted
+def decide_kinds(words: Sequence[WordUse]) -> list[Kind]:
+    return [guess.kind for guess in classify(words)]
 
 
-class Looks:
-    """Tells a word's kind from its spelling, and from the vocabulary that it belongs to."""
-
-    def __init__(self, language: str, vocabulary: Sequence[str] = ()) -> None:
-        self._language = language_code(language)
-        self._vocabulary = vocabulary
-
-    def kind(self, text: str) -> Kind:
-        key, listed = word_key(text), plain(text)
-        if _DATE.fullmatch(key) and text != "march":
-            return "date"
-        if _WORKFLOW.fullmatch(key) or not any(map(str.isalpha, key)):
-            return "workflow"
-        if listed in word_list("capitalised_things"):
-            return "thing"
-        if text[0].isupper() and listed in word_list("places"):
-            return "place"
-        if re.search(rf"\s{_YEAR}$|^{_YEAR}\s", key):
-            return "date"  # an occasion: "Wedding 2019"
-        return self._name_kind(text) or "thing"
-
-    def is_ordinary(self, text: str) -> bool:
-        """Whether the dictionary has every word of it as something other than a name."""
-        forms = dictionary(self._language)
-        return all(
-            (word in forms and forms[word].islower())
-            or _is_in(word, "capitalised_things", "ambiguous_names")
-            # German gives every noun a capital, so there only the lists can tell a name.
-            or (self._language == "de" and self._is_known(word) and not _is_given(word))
-            for word in _spelled_words(text.lower())
+def gather_evidence(words: Sequence[WordUse]) -> list[Evidence]:
+    cased = [word.text for word in words if word.text[:1].lower() != word.text[:1].upper()]
+    lower = sum(text[0].islower() for text in cased)
+    writes_lower_case = lower >= max(_ENOUGH_WORDS, _LOWER_CASE_SHARE * len(cased))
+    keys = {word_key(word.text) for word in words}
+    paired = {
+        each
+        for key in keys
+        if key[:-1] in keys.intersection(singulars(key))
+        for each in (key, key[:-1])
+    }
+    return [
+        Evidence(
+            without_full_stop(word.text),
+            *_hint(word),
+            stands_out=writes_lower_case and word.text.istitle(),
+            has_both_numbers=word_key(word.text) in paired,
         )
-
-    def _name_kind(self, text: str) -> Kind | None:
-        surname, comma, given = _AFTER_NAME.sub("", text).partition(", ")
-        if comma and _is_in(given, "places"):
-            return "place"
-        words = f"{given} {surname}".replace("_", " ").split()
-        if not words or len(words) > 5 or any(map(str.isdigit, "".join(words))):
-            return None
-        if len(words) == 1:
-            return "person" if self._is_lone_name(words[0]) else None
-        is_title_case = all(word[0].isupper() or word in _PARTICLES for word in words)
-        is_listed = self._is_listed_name(words)
-        if is_title_case and _GEOGRAPHY.intersection(map(plain, words)) and not is_listed:
-            return None if self.is_ordinary(text) else "place"
-        if is_listed:
-            return "person"
-        if words[1] == "the" and words[0][0].isupper():  # "Balu the bear"
-            return None if self.is_ordinary(words[0]) else "person"
-        if is_title_case and _is_in(words[-1], "places"):
-            return "place"
-        return "person" if is_title_case and self._is_unlisted_name(words) else None
-
-    def _is_lone_name(self, word: str) -> bool:
-        if _is_given(word) or not word[0].isupper():
-            return _is_given(word)
-        is_acronym = word.isupper() and len(word) <= 4
-        return _is_in(word, "capitalised_names") or (
-            not is_acronym and not self.is_ordinary(word) and self._dictionary_fits
-        )
-
-    def _is_listed_name(self, words: list[str]) -> bool:
-        """Whether it starts with a given name, an initial or a title, and goes on like a name."""
-        first, last = words[0], words[-1]
-        is_capitalised, is_pet = last[0].isupper(), words[1] == "the"
-        if _is_given(first):
-            return is_capitalised or is_pet or self._is_surname(last)
-        if plain(first) in _FORMAL_TITLES:
-            return True
-        if plain(first) in _TITLES or re.fullmatch(r"(?:\w\.)+", first):
-            return _is_given(words[1]) or (is_capitalised and self._is_surname(last))
-        if _is_in(first, "capitalised_names") and is_capitalised and len(words) == 2:
-            return True
-        return _is_in(first, "capitalised_names", "ambiguous_names") and (
-            _is_in(last, "surnames") or _is_given(last) or (is_pet and first[0].isupper())
-        )
-
-    def _is_unlisted_name(self, words: list[str]) -> bool:
-        """For words in title case. A phrase names a thing when its last word does."""
-        first, last = words[0], words[-1]
-        if _is_given(last) or not self.is_ordinary(last):
-            return True
-        if self.is_ordinary(first) or _is_in(first, "places"):
-            return False
-        # "Dall Sheep" is a thing in a collection that has "Sheep"; "Usain Bolt" is not.
-        is_unheard_of = len(words) == 2 and not self._is_known(first) and self._dictionary_fits
-        return word_key(last) not in self._keys and (_is_in(last, "surnames") or is_unheard_of)
-
-    def _is_surname(self, word: str) -> bool:
-        return _is_in(word, "surnames") or _is_given(word) or not self.is_ordinary(word)
-
-    def _is_known(self, word: str) -> bool:
-        forms = dictionary(self._language)
-        return word.lower() in forms or word.capitalize() in forms
-
-    @cached_property
-    def _keys(self) -> set[str]:
-        return set(map(word_key, self._vocabulary))
-
-    @cached_property
-    def _dictionary_fits(self) -> bool:
-        """Whether a word's absence from the dictionary means anything."""
-        # Full names are unknown in any language, so only single words are asked.
-        words = [text for text in self._vocabulary if text.isalpha() and not _is_given(text)]
-        return sum(map(self._is_known, words)) >= _KNOWN_SHARE * len(words)
+        for word in words
+    ]
 
 
-def _spelled_words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]{2,}", text)
+def decide(
+    words: Sequence[Evidence], language: str, quick: bool = False, trusting: bool = False
+) -> list[Guess]:
+    """If `trusting`, a word in lower case is a thing unless it is surely a person or a tag."""
+    looks = Looks(language := language_code(language))
+    guesses = [_decide(word, looks) for word in words]
+    for n, word in enumerate(words if trusting else ()):
+        may_be_thing = guesses[n].kind in ("thing", "person", "place") and guesses[n] != PERSON
+        if may_be_thing and word.text.islower() and not word.hint:
+            guesses[n] = THING
+    unsure = [n for n, word in enumerate(words) if _may_be_foreign(word, guesses[n], looks)]
+    if quick or not unsure:
+        return guesses
+    strange = {part.lower() for n in unsure for part in tokens(words[n].text)}
+    looks = Looks(language, foreign_words([w for w in strange if not looks.is_native(w)], language))
+    for n in unsure:
+        guesses[n] = _decide(words[n], looks)
+    unknown = [n for n in unsure if guesses[n] == UNKNOWN and words[n].text.islower()]
+    # The collection is in a language that was not given, so a word's absence means nothing.
+    if len(unknown) >= max(_ENOUGH_WORDS, len(words) / 3):
+        for n in unknown:
+            guesses[n] = THING
+    return guesses
 
 
-def _is_in(word: str, *lists: str) -> bool:
-    return any(plain(word) in word_list(name) for name in lists)
+def _hint(word: WordUse) -> tuple[Kind | None, bool, bool]:
+    if not (hints := word.hints or word.branches):
+        return None, False, False
+    kind = max(hints, key=lambda kind: (hints[kind], kind == "person"))
+    uses = word.hints.get(kind, 0) + word.branches.get(kind, 0)
+    return kind, uses >= _HINT_SHARE * word.uses, not word.hints
 
 
-def _is_given(word: str) -> bool:
-    return all(part in word_list("given_names") for part in plain(word).split("-"))
+def _may_be_foreign(word: Evidence, guess: Guess, looks: Looks) -> bool:
+    """Whether other languages' dictionaries are worth loading for it."""
+    if guess.kind not in ("thing", "person", "place") or guess == THING:
+        return False
+    if (word.hint and not word.hint_is_branch) or all(map(looks.is_native, tokens(word.text))):
+        return False
+    if guess == PLACE:
+        return not (word.text.isascii() and names.is_region(fold(word.text)))
+    return True
+
+
+def _decide(word: Evidence, looks: Looks) -> Guess:
+    if word.hint == "thing" and word.hint_is_usual:
+        return THING
+    if word.hint and plain(word.text) in word_list("capitalised_things"):
+        return THING
+    if word.hint and word.hint_is_usual and not word.hint_is_branch:
+        return Guess(word.hint)
+    if tag := tag_kind(word.text):
+        return Guess(word.hint if word.hint and word.hint_is_usual else tag)
+    look = looks.guess(word.text)
+    if word.hint in (None, "thing"):
+        return _in_its_collection(word, look)
+    if look != THING:
+        return Guess(word.hint) if word.hint_is_usual or look.in_doubt else look
+    return _under_heading(word) if word.hint_is_usual else THING
+
+
+def _in_its_collection(word: Evidence, look: Guess) -> Guess:
+    if look == UNKNOWN and word.has_both_numbers:
+        return THING
+    if look == THING and word.stands_out and not word.has_both_numbers:
+        name = fold(word.text)
+        if names.given_name_locales(name) or (names.is_surname(name) and not is_everyday(name)):
+            return MAYBE_PERSON
+        if names.population(name) >= TOWN and not is_everyday(name):
+            return MAYBE_PLACE
+    return look
+
+
+def _under_heading(word: Evidence) -> Guess:
+    """For an ordinary word: `People|cyclist` is a thing, and `People|Rose` is not."""
+    name, parts = fold(word.text), tokens(word.text)
+    if word.hint == "workflow":
+        return Guess("workflow", in_doubt=is_everyday(name))
+    if word.text.islower() or not parts:
+        return THING
+    if word.hint == "person":
+        if names.given_name_locales(fold(parts[0])):
+            return PERSON
+        is_name = names.is_given_name(fold(parts[0])) or names.is_surname(fold(parts[-1]))
+        return MAYBE_PERSON if is_name else THING
+    if word.hint == "place":
+        if names.population(name) >= TOWN:
+            return MAYBE_PLACE if is_everyday(name) else PLACE
+        return MAYBE_PLACE if len(parts) > 1 and not is_everyday(name) else THING
+    return THING

@@ -24,8 +24,8 @@ _HEADINGS: dict[Kind, str] = {
     "orte ort lieux lieu lugares lugar luoghi locais plaatsen platser steder miejsca místa "
     "места 場所 地点",
     "date": "when dates date years year datum jahre années fechas",
-    "workflow": "workflow status darktable collections albums projects clients jobs events "
-    "ereignisse événements eventos photographers copyright equipment cameras lenses rating",
+    "workflow": "workflow status darktable collections albums projects clients jobs "
+    "photographers copyright cameras lenses rating",
 }
 _HEADING_KINDS = {name: kind for kind, names in _HEADINGS.items() for name in names.split()}
 _INVISIBLE = re.compile(

@@ -11,6 +11,7 @@ CREATE OR REPLACE TABLE {schema}.vocabulary (
     switched_on BOOLEAN,  -- a person asked for it to be predicted
     from_captions BOOLEAN,
     controlled BOOLEAN,
+    everyday BOOLEAN,  -- it is known to be something that can be seen
     photos BIGINT
 );
 

@@ -2,6 +2,7 @@ import pytest
 
 from searchengine.errors import SearchEngineError
 from searchengine.text.captions import caption_keywords, caption_terms
+from searchengine.text.words import Keyword
 
 
 def words(*captions, language="en"):
@@ -24,6 +25,9 @@ def words(*captions, language="en"):
         ("Horses. Photo by A. Adams. Dogs run.", ["horse", "dog", "run"]),
         ("Horses © 1942 Ansel Adams, all rights reserved", ["horse"]),
         ("<p>Horses&nbsp;</p> https://example.org/field", ["horse"]),
+        ("Horses graze. Gift of the family. Negative slightly scratched.", ["horse", "graze"]),
+        ("A gift on a torn rug. Title from the sleeve.", ["gift", "tear", "rug"]),
+        ("Green fields. Sandy beaches.", ["green", "field", "sandy", "beach"]),
         ("A child poses for a photo by the lake", ["child", "pose", "lake"]),
     ],
 )
@@ -47,6 +51,12 @@ def test_only_frequent_pairs_are_compounds():
     found = words(*captions, "a tennis ball")
     assert found[0] == ["brown", "dog", "swim", "pool", "swimming pool"]
     assert found[-1] == ["tennis", "ball"]
+
+
+def test_a_later_caption_has_the_compounds_and_names_of_earlier_ones():
+    known = [Keyword("swimming pool"), Keyword("Adam Smith", "person")]
+    (found,) = caption_keywords(["Smith in two swimming pools"], known=known)
+    assert {Keyword("Smith", "person"), Keyword("swimming pool")} <= set(found)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,17 @@
 """Keywords that do not come from a photo's own tags: tables, captions and folder names."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from searchengine.collection.folder_names import folder_keywords
 from searchengine.pipeline.stages.tables import File, refresh_tables
 from searchengine.recipes import Settings
+from searchengine.resources import sql
 from searchengine.store.vocabulary import add_statements
 from searchengine.store.work import Work
+from searchengine.text.words import Keyword
+
+_GROWTH = 1.5
 
 
 def refresh_keywords(work: Work, settings: Settings, unread: Iterable[File] = ()) -> list[str]:
@@ -23,25 +28,41 @@ def refresh_keywords(work: Work, settings: Settings, unread: Iterable[File] = ()
 
 
 def _refresh_captions(work: Work, language: str) -> None:
-    captioned = work.execute(
-        "SELECT DISTINCT image_id, caption FROM notes WHERE caption IS NOT NULL ORDER BY ALL"
-    ).fetchall()
     with work.change():
-        work.execute("DELETE FROM statements WHERE source = 'caption'; DELETE FROM caption_terms")
-        if captioned:
-            from searchengine.text.captions import caption_keywords, caption_terms
-
-            image_ids, captions = zip(*captioned, strict=True)
-            words = caption_keywords(captions, language)
-            add_statements(work, "caption", zip(image_ids, words, strict=True))
-            terms = ((term, n) for n, text in captioned for term in caption_terms(text, language))
-            work.append("caption_terms", set(terms))
+        work.execute("SET VARIABLE language = ?", [language])
+        unread = work.execute(sql("store/unread_captions")).fetchall()
+        if unread:
+            # Compounds and surnames show only across many captions, so now and then all are read.
+            total = work.value("SELECT count(*) FROM captioned")
+            if total >= _GROWTH * work.get("captions read together", 0) + 1:
+                work.set("captions read together", total)
+                work.execute("DELETE FROM read_captions")
+                unread = work.execute(sql("store/unread_captions")).fetchall()
+            _read_captions(work, unread, language)
+        work.execute("DROP TABLE captioned")
         work.mark_fresh("captions")
+
+
+def _read_captions(work: Work, unread: list[tuple[int, int, str]], language: str) -> None:
+    from searchengine.text.captions import caption_keywords, caption_terms
+
+    phrases = work.execute(
+        "SELECT DISTINCT word, kind FROM statements WHERE source = 'caption' AND word LIKE '% %'"
+    ).fetchall()
+    image_ids, digests, captions = zip(*unread, strict=True)
+    words = caption_keywords(captions, language, [Keyword(*phrase) for phrase in phrases])
+    add_statements(work, "caption", zip(image_ids, words, strict=True))
+    terms = {(term, n) for n, _, text in unread for term in caption_terms(text, language)}
+    work.append("caption_terms", terms)
+    word_counts = Counter(n for n, found in zip(image_ids, words, strict=True) for _ in found)
+    term_counts = Counter(n for _, n in terms)
+    read = set(zip(image_ids, digests, strict=True))
+    work.append("read_captions", ((n, d, word_counts[n], term_counts[n]) for n, d in read))
 
 
 def _refresh_folder_keywords(work: Work, wanted: bool) -> None:
     with work.change():
-        work.execute("DELETE FROM statements WHERE source = 'folder'")
+        work.execute("DELETE FROM statements WHERE source = 'folder' AND table_id IS NULL")
         if wanted:
             files = work.execute("SELECT image_id, relative FROM files").fetchall()
             add_statements(work, "folder", ((n, folder_keywords(path)) for n, path in files))

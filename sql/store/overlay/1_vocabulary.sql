@@ -64,7 +64,7 @@ SELECT
         photos + coalesce(change, 0) AS photos,
         from_captions AND confirmed IS NOT TRUE AS from_captions
     ),
-    NOT from_captions OR confirmed IS TRUE OR predicted AS shown
+    NOT from_captions OR confirmed IS TRUE OR predicted OR (wanted AND everyday) AS shown
 FROM internal.uncorrected_words
 LEFT JOIN internal.word_changes USING (word_id)
 WHERE photos > 0 OR change IS NOT NULL OR model_word_id IS NOT NULL OR controlled OR broad;

@@ -23,7 +23,8 @@ CREATE TABLE words (
     word VARCHAR NOT NULL,
     kind VARCHAR NOT NULL,
     in_doubt BOOLEAN DEFAULT false,
-    is_alias BOOLEAN DEFAULT false
+    is_alias BOOLEAN DEFAULT false,  -- a merge named it before anybody used it
+    basis VARCHAR  -- the evidence that its kind was decided on
 );
 
 -- What was made of each image's captions, to tell which need reading.
