@@ -64,7 +64,7 @@ def test_german_nouns_are_not_names():
         (WordUse("Biscuit", 10, {"person": 10}), "person"),
         (WordUse("Rose", branches={"person": 1}), "person"),
         (WordUse("Firefighter", branches={"person": 1}), "thing"),
-        (WordUse("Reading", branches={"place": 1}), "place"),
+        (WordUse("Nice", branches={"place": 1}), "place"),
         (WordUse("Lighthouse", branches={"place": 1}), "thing"),
         (WordUse("Autumn", branches={"date": 1}), "thing"),
         (WordUse("Sold", branches={"workflow": 1}), "workflow"),
@@ -81,8 +81,8 @@ def test_a_capital_counts_where_no_other_word_has_one():
 
 
 def test_an_unknown_word_with_a_plural_is_a_thing():
-    assert classify([WordUse("zorb")], quick=True) == [("thing", True)]
-    assert classify([WordUse("zorb"), WordUse("zorbs")], quick=True) == [("thing", False)] * 2
+    assert classify([WordUse("zorblet")], quick=True) == [("thing", True)]
+    assert classify([WordUse("zorblet"), WordUse("zorblets")], quick=True) == [("thing", False)] * 2
 
 
 def test_the_papers_recipes_keep_every_word_of_their_vocabularies():

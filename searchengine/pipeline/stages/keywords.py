@@ -19,7 +19,7 @@ def refresh_keywords(work: Work, settings: Settings, unread: Iterable[File] = ()
 
     `unread` files are not in the index, yet rows may name them.
     """
-    notes = refresh_tables(work, unread)
+    notes = refresh_tables(work, unread, settings.language)
     if work.is_stale("captions"):
         _refresh_captions(work, settings.language)
     if work.is_stale("folder keywords"):
