@@ -49,7 +49,7 @@ _REMARK = re.compile(
     r"|(?:condition|provenance|notes?|accession|inscription|donor) ?(?::|no\b|number)"
     r"|(?:photographer|date|location) unknown|no known (?:copyright )?restrictions"
     rf"|(?:the |glass |nitrate )*{_CARRIER} (?:\w+ ){{0,3}}{_DAMAGE}"
-    r"|(?:some |slight |minor |heavy |severe )(?:fading|foxing|silvering|discolou?ration|scratches))"
+    r"|(?:some |slight |minor |heavy )(?:fading|foxing|silvering|discolou?ration|scratches))"
     r"|\bon (?:the )?(?:verso|recto|reverse|negative sleeve)\b|\bgelatin silver\b|\balbumen print",
     re.IGNORECASE,
 )
