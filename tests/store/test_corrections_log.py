@@ -1,10 +1,16 @@
+import json
+import shutil
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
+from first_release import unpack
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from searchengine import SearchEngineError
+from searchengine import Index, SearchEngineError
+from searchengine.store.backup import first_format_backup
 from searchengine.store.corrections import Correction, CorrectionLog
 from searchengine.store.layout import IndexFolder
 
@@ -85,3 +91,131 @@ def test_writers_at_once_lose_nothing(tmp_path):
         thread.join()
     assert len(set(words_in(log))) == 40
     assert len(log.backup.read_text().splitlines()) == 40
+
+
+def restored_from(backup, path):
+    log = new_log(path)
+    log.merge(backup.read_bytes())
+    return words_in(log)
+
+
+def line(**changes):
+    entry = {"action": "confirm", "word": "sky", "picture_key": "abc", "orientation": 1}
+    return json.dumps(entry | {"batch": "b", "made_at": "2020-01-01T00:00:00+00:00"} | changes)
+
+
+def test_one_backup_follows_a_move_and_a_copy_gets_its_own(tmp_path):
+    log = new_log(tmp_path / "first")
+    log.record([confirm("sky")])
+    backup = log.backup
+    moved = CorrectionLog(IndexFolder((tmp_path / "first").rename(tmp_path / "moved")))
+    moved.record([confirm("sea")])
+    copy = CorrectionLog(IndexFolder(shutil.copytree(tmp_path / "moved", tmp_path / "copy")))
+    copy.undo()
+    copy.record([confirm("sand")])
+    assert moved.backup == backup != copy.backup
+    assert restored_from(backup, tmp_path / "a") == ["sky", "sea"]
+    assert restored_from(copy.backup, tmp_path / "b") == ["sky", "sand"]
+
+
+def test_a_new_index_finds_the_backup_of_the_one_before_it(tmp_path):
+    log = new_log(tmp_path / "index")
+    log.record([confirm("sky")])
+    backup = log.backup
+    shutil.rmtree(tmp_path / "index")
+    assert new_log(tmp_path / "index").file.backup.of_earlier_indexes() == [backup]
+
+
+DAMAGE = {
+    "deleted": lambda path: path.unlink(),
+    "emptied": lambda path: path.write_bytes(b""),
+    "cut": lambda path: path.write_bytes(path.read_bytes()[:5000]),
+    "overwritten": lambda path: path.write_bytes(b"not a database" * 500),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("remedy", ["repair", "import"])
+def test_a_damaged_log_says_so_and_is_rebuilt(tmp_path, damage, remedy):
+    log = new_log(tmp_path)
+    log.record([confirm("sky")])
+    older_export = log.export()
+    log.record([confirm("sea")])
+    DAMAGE[damage](log.file.path)
+    for use in (log.version, lambda: log.record([confirm("sand")])):
+        with pytest.raises(SearchEngineError, match=r"corrections\.sqlite.*check --repair"):
+            use()
+    log.file.repair() if remedy == "repair" else log.merge(older_export)
+    assert words_in(log) == ["sky", "sea"] and not log.file.is_damaged()
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_backup_is_written_again(tmp_path, damage):
+    log = new_log(tmp_path / "index")
+    log.record([confirm(f"word {n}") for n in range(40)])
+    DAMAGE[damage](log.backup)
+    assert not log.file.is_backed_up()
+    log.record([confirm("sea")])
+    assert restored_from(log.backup, tmp_path / "other") == words_in(log)
+
+
+def test_an_index_put_back_from_an_older_copy_loses_nothing(tmp_path):
+    log = new_log(tmp_path)
+    log.record([confirm("sky")])
+    older = log.file.path.read_bytes()
+    log.record([confirm("sea")])
+    log.file.path.write_bytes(older)
+    log.record([confirm("sand")])
+    assert [entry.word for entry in log.file.only_in_backup()] == ["sea"]
+    log.file.repair()
+    assert words_in(log) == ["sky", "sea", "sand"]
+
+
+@pytest.mark.parametrize(
+    "outline",
+    ["M1 2 3Z", "M Z", "M1 2Z", "M0 0 9 9 256 0Z", "M0 0 9 9 9 0", "M0 0 9 9 ９ 0Z", None],
+)
+def test_a_malformed_outline_is_refused(tmp_path, outline):
+    log = new_log(tmp_path)
+    with pytest.raises(SearchEngineError, match=r"Line 1.*outline"):
+        log.merge(line(action="region", value=outline))
+    assert log.merge(line(action="region", value="M0 0 9 9 255 0Z")) == 1
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"orientation": 9}, {"position": 2**70}, {"batch": ""}, {"made_at": "0001-01-01T00:00+09:00"}],
+)
+def test_a_value_out_of_range_is_refused(tmp_path, wrong):
+    with pytest.raises(SearchEngineError, match="Line 1"):
+        new_log(tmp_path).merge(line(**wrong))
+
+
+def test_an_entry_from_the_future_does_not_beat_later_ones(tmp_path):
+    log = new_log(tmp_path)
+    later = line(word="second", batch="2", made_at="2999-02-01T00:00:00+00:00")
+    log.merge(later + "\n" + line(word="first", batch="1", made_at="2999-01-01T00:00:00+00:00"))
+    log.record([confirm("third")])
+    assert words_in(log) == ["first", "second", "third"]
+    assert all(entry.made_at < "2999" for entry in log.in_force())
+
+
+def test_the_upgrade_mends_what_the_first_format_let_in(tmp_path):
+    folder = IndexFolder(unpack(tmp_path))
+    (old_backup := first_format_backup(folder)).parent.mkdir(exist_ok=True)
+    shutil.copy(tmp_path / "corrections.jsonl", old_backup)
+    with closing(sqlite3.connect(folder.corrections)) as connection, connection:
+        connection.execute(
+            "INSERT INTO corrections SELECT 'region', 'lantern', 'M1 2 3Z', picture_key, 1, path, "
+            "'bad', 0, '2999-01-01T00:00:00+00:00' FROM corrections WHERE path NOTNULL LIMIT 1"
+        )
+    index = Index(folder.path)
+    (photo,) = {row["image_id"] for row in index.corrections.in_force() if row["batch"] == "bad"}
+    assert photo in [hit.image_id for hit in index.search("word:lantern").results]
+    index.corrections.reject(photo, "lantern")
+    assert photo not in [hit.image_id for hit in index.search("word:lantern").results]
+    assert index.corrections.merge((tmp_path / "corrections.jsonl").read_bytes()) == 0
+
+    log = CorrectionLog(folder)
+    assert restored_from(log.backup, tmp_path / "other") == words_in(log)
+    assert not old_backup.exists()
