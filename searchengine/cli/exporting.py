@@ -12,6 +12,7 @@ from searchengine.text.numbers import counted
 
 if TYPE_CHECKING:
     from searchengine.export.sidecars import SidecarReport
+    from searchengine.export.tables import TableExport
 
 _PROBLEMS_SHOWN = 20
 
@@ -19,6 +20,8 @@ _PROBLEMS_SHOWN = 20
 @click.command()
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
+@click.option("--by-photo", is_flag=True, help="A row a photo: its keywords, added and removed.")
+@click.option("--changed", is_flag=True, help="Only photos changed since the last --by-photo.")
 @click.option("--sidecars-beside", is_flag=True, help="Write XMP sidecars beside the photos.")
 @click.option(
     "--sidecars-in",
@@ -39,6 +42,8 @@ _PROBLEMS_SHOWN = 20
 def export(
     file: Path | None,
     overwrite: bool,
+    by_photo: bool,
+    changed: bool,
     sidecars_beside: bool,
     sidecars_in: Path | None,
     min_probability: float | None,
@@ -48,9 +53,10 @@ def export(
 ) -> None:
     """Write the words as a table, or as XMP sidecars.
 
-    FILE ends in .csv or .parquet; without it, CSV goes to stdout. A table has every keyword and
-    prediction that a search finds. Sidecars get the words that people confirmed, and keep all
-    that they held. Photos are never changed.
+    FILE ends in .csv, .xlsx or .parquet; without it, CSV goes to stdout. A table has a row for
+    every keyword and prediction that a search finds, or with --by-photo a row for every photo.
+    Sidecars get the words that people confirmed, and keep all that they held. Photos are never
+    changed.
     """
     chosen = [f"--{name.replace('_', '-')}" for name, value in sidecar_flags.items() if value]
     if sum(map(bool, (file, sidecars_beside, sidecars_in))) > 1:
@@ -61,7 +67,12 @@ def export(
                 f"{chosen[0]} is for sidecars: say where they go with --sidecars-beside or "
                 "--sidecars-in DIR."
             )
-        return _export_table(index_path, file, min_probability or 0, overwrite, dry_run)
+        from searchengine.export.tables import TableExport
+
+        table = TableExport(min_probability or 0, overwrite, dry_run, by_photo, changed)
+        return _export_table(index_path, file, table)
+    if by_photo or changed:
+        raise click.UsageError("--by-photo and --changed are for tables, not sidecars.")
     if sidecar_flags["take_back"] and len(chosen) > 1:
         raise click.UsageError("--take-back adds nothing: leave out the options that choose words.")
     if min_probability is not None and not sidecar_flags["predictions"]:
@@ -72,17 +83,15 @@ def export(
     return _show(report, dry_run, asked_for_more=bool(chosen))
 
 
-def _export_table(
-    index_path: str | None, file: Path | None, least: float, overwrite: bool, dry_run: bool
-) -> None:
-    index = open_index(index_path)
-    if file:
-        rows = index.export(file, min_probability=least, overwrite=overwrite, dry_run=dry_run)
-        say(f"{'Would write' if dry_run else 'Wrote'} {counted(rows, 'row')} to {file}.")
-    else:
-        from searchengine.export.tables import table_lines
+def _export_table(index_path: str | None, file: Path | None, options: "TableExport") -> None:
+    from searchengine.export.tables import table_lines, write_table
 
-        sys.stdout.buffer.writelines(line.encode() for line in table_lines(index.snapshot, least))
+    snapshot = open_index(index_path).snapshot
+    if file:
+        rows = write_table(snapshot, file, options)
+        say(f"{'Would write' if options.dry_run else 'Wrote'} {counted(rows, 'row')} to {file}.")
+    else:
+        sys.stdout.buffer.writelines(line.encode() for line in table_lines(snapshot, options))
 
 
 def _show(report: "SidecarReport", dry_run: bool, asked_for_more: bool) -> None:

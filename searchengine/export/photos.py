@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from searchengine.collection.folders import display
 from searchengine.errors import SearchEngineError
 from searchengine.export import sidecars
-from searchengine.export.sidecars import PhotoWords, SidecarReport
+from searchengine.export.editing import PhotoWords
+from searchengine.export.rows import streamed
+from searchengine.export.sidecars import SidecarReport
+from searchengine.export.vocabulary import ExportVocabulary
 from searchengine.progress import Progress
 from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
 
 LIKELY = 0.8
-_BATCH_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -35,45 +38,63 @@ def export_sidecars(
             "This index has no measured probabilities to choose predictions by: "
             "keyword more photos and index again, or leave out --predictions."
         )
-    photos = _photo_words(snapshot, options)
+    # A copy of an index still lists the original's folders, and must not write in them unasked.
+    inherited = [] if options.folder else _roots(snapshot, "named_in <> ?", snapshot.folder.id)
+    photos = (each for each in _photo_words(snapshot, options) if not _within(each, inherited))
     if options.take_back:
-        folders = sorted({photo.folder for photo in photos})
-        if options.folder:  # there, sidecars stay behind when their photos move
-            mirrors = _mirrors(snapshot, options.folder).values()
-            folders = sorted(folder for mirror in mirrors for folder, _, _ in os.walk(mirror))
+        mirrors = _mirrors(snapshot, options.folder)
+        trees = [mirror for root, mirror in mirrors.items() if root not in inherited]
+        # Sidecars stay behind where photos have left. A photo's own folder may lie behind a link.
+        folders = {os.path.normpath(folder) for tree in trees for folder, _, _ in os.walk(tree)}
+        folders |= {photo.folder for photo in photos if not options.folder}
         progress.start("Taking back", len(folders))
-        return sidecars.take_back(folders, options.dry_run, progress)
-    progress.start("Sidecars", snapshot.value("SELECT count(*) FROM images"))
-    return sidecars.update_sidecars(photos, options.dry_run, progress)
+        report = sidecars.take_back(sorted(folders), options.dry_run, progress)
+    else:
+        progress.start("Sidecars", snapshot.value("SELECT count(*) FROM images"))
+        report = sidecars.update_sidecars(photos, options.dry_run, progress)
+    report.problems[:0] = [
+        f"{display(root)}: this index is a copy, and the folder is its original's; to export there "
+        "too, name the folder to `searchengine index` first."
+        for root in inherited
+    ]
+    return report
 
 
 def _photo_words(snapshot: Snapshot, options: SidecarOptions) -> Iterator[PhotoWords]:
-    mirrors = _mirrors(snapshot, options.folder)
-    with snapshot.connection.cursor() as cursor:
-        cursor.execute(sql("export/sidecars"), {"least": options.min_probability})
-        while batch := cursor.fetchmany(_BATCH_ROWS):
-            for location, *lists in batch:
-                keywords, from_tables, confirmed, rejected, predicted, likely = (
-                    words or [] for words in lists
-                )
-                root = next(root for root in mirrors if location.startswith(root))
-                yield PhotoWords(
-                    location,
-                    folder=os.path.dirname(mirrors[root] + location.removeprefix(root)),
-                    confirmed=confirmed + from_tables if options.table_keywords else confirmed,
-                    predicted=likely if options.predictions else (),
-                    still_keywords=keywords,
-                    still_predicted=() if options.predictions else predicted,
-                    rejected=rejected,
-                )
+    mirrors, vocabulary = _mirrors(snapshot, options.folder), ExportVocabulary.of(snapshot)
+    rows = streamed(snapshot, sql("export/sidecars"), {"least": options.min_probability})
+    for location, *lists in rows:
+        keywords, from_tables, confirmed, rejected, predicted, likely = (
+            words or [] for words in lists
+        )
+        root = next(root for root in mirrors if location.startswith(root))
+        yield PhotoWords(
+            location,
+            folder=os.path.dirname(mirrors[root] + location.removeprefix(root)),
+            confirmed=confirmed + from_tables if options.table_keywords else confirmed,
+            predicted=likely if options.predictions else (),
+            still_keywords=keywords,
+            still_predicted=() if options.predictions else predicted,
+            rejected=rejected,
+            vocabulary=vocabulary,
+        )
+
+
+def _roots(snapshot: Snapshot, condition: str = "true", *parameters: object) -> list[bytes]:
+    """The folders of photos, outer ones first, each with its closing separator."""
+    query = f"SELECT path FROM catalog.sources WHERE kind = 'folder' AND {condition} ORDER BY 1"
+    return [os.path.join(row["path"], b"") for row in snapshot.rows(query, parameters)]
+
+
+def _within(photo: PhotoWords, roots: list[bytes]) -> bool:
+    return photo.location.startswith(tuple(roots))
 
 
 def _mirrors(snapshot: Snapshot, folder: Path | None) -> dict[bytes, bytes]:
     """Where each photo folder's sidecars go: under its name, or its whole path if two share one."""
     if folder is None:
-        return {b"": b""}
-    sources = snapshot.rows("SELECT path FROM catalog.sources WHERE kind = 'folder' ORDER BY 1")
-    roots = [Path(os.fsdecode(source["path"])) for source in sources]
+        return {root: root for root in _roots(snapshot)}
+    roots = [Path(os.fsdecode(root)) for root in _roots(snapshot)]
     names = Counter(root.name for root in roots)
     return {
         _with_slash(root): _with_slash(

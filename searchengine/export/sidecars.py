@@ -4,48 +4,29 @@ Lightroom looks for `x.xmp`, and only beside a RAW file. digiKam, darktable and 
 `x.jpg.xmp`. A photo that has sidecars keeps to those; one without gets what its programs read.
 """
 
-import errno
 import os
-import stat
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from pathlib import Path
-from typing import Literal, NamedTuple
+from functools import cache, lru_cache, partial
 
-from searchengine.atomic import replacing
 from searchengine.collection import formats
 from searchengine.collection.folders import display
-from searchengine.collection.metadata.reading import sidecar_metadata
-from searchengine.collection.metadata.xmp import MAX_PACKET_BYTES, NAMESPACES
-from searchengine.collection.photos import keyword_paths
+from searchengine.collection.metadata.additions import was_exported_to
+from searchengine.collection.photos import all_metadata
 from searchengine.collection.sidecars import FoundFile, photos_in
 from searchengine.errors import UnreadablePhotoError
-from searchengine.export.packet import EMPTY, KeywordPath, Packet
+from searchengine.export.editing import (
+    Change,
+    ChangedMeanwhileError,
+    Edit,
+    PhotoWords,
+    read_sidecar,
+)
 from searchengine.progress import Progress
-from searchengine.text.words import PREDICTED_BRANCH, marked_as_predicted, word_key
 
-Action = Literal["create", "update", "delete"]
-
-
-class PhotoWords(NamedTuple):
-    location: bytes
-    folder: bytes  # where its sidecars go
-    confirmed: Sequence[str] = ()
-    predicted: Sequence[str] = ()
-    # An earlier export's words stay if they are still among these, and go if not.
-    still_keywords: Sequence[str] = ()
-    still_predicted: Sequence[str] = ()
-    rejected: Sequence[str] = ()
-
-
-class Change(NamedTuple):
-    action: Action
-    path: str
-    added: tuple[str, ...]
-    removed: tuple[str, ...]
+_ATTEMPTS = 3
 
 
 @dataclass
@@ -79,8 +60,8 @@ def take_back(folders: Iterable[bytes], dry_run: bool, progress: Progress) -> Si
             names = sorted(name for name in os.listdir(folder) if not name.startswith(b"."))
             for path in (os.path.join(folder, n) for n in names if formats.extension(n) == b"xmp"):
                 with _noting_problems(path, report):
-                    if _was_exported_to(old := _read(path)):
-                        report.changes += _Edit(path, old).finish(dry_run)
+                    edit = partial(_take_back_from, path, dry_run)
+                    report.changes += _despite_other_programs(edit)
         progress.advance()
     return report
 
@@ -108,16 +89,23 @@ def _update_photo(
 ) -> None:
     parent = os.path.dirname(photo.location)
     others = found._replace(sidecars=tuple(name for name in found.sidecars if name not in names))
+    metadata = cache(partial(all_metadata, parent, others))
+
+    def update(name: bytes) -> list[Change]:
+        path, beside = os.path.join(photo.folder, name), os.path.join(parent, name)
+        old = read_sidecar(path)
+        if not (photo.confirmed or photo.predicted or (old and was_exported_to(old))):
+            return []
+        edit = Edit(path, old)
+        if os.path.realpath(photo.folder) != os.path.realpath(parent):
+            edit.mirror(read_sidecar(beside))
+        edit.give(photo, metadata, is_for_lightroom=name.lower() == _short_name(found).lower())
+        return edit.finish(dry_run)
+
     changes: list[Change] = []
     for name in names:
-        path = os.path.join(photo.folder, name)
-        with _noting_problems(path, report):
-            old = _read(path)
-            if photo.confirmed or photo.predicted or _was_exported_to(old):
-                # In another folder a new sidecar starts as a copy of the one beside the photo.
-                edit = _Edit(path, old, start=old or _read(os.path.join(parent, name)))
-                edit.give(photo, partial(keyword_paths, parent, others))
-                changes += edit.finish(dry_run)
+        with _noting_problems(os.path.join(photo.folder, name), report):
+            changes += _despite_other_programs(partial(update, name))
     report.changes += changes
     if any(change.added for change in changes):
         is_seen = _takes_adobe_sidecar(found) and _short_name(found).lower() in map(
@@ -126,62 +114,17 @@ def _update_photo(
         report.unseen_by_lightroom += not is_seen
 
 
-class _Edit:
-    """One sidecar: first put back as it was before any export, then given its words afresh."""
+def _take_back_from(path: bytes, dry_run: bool) -> list[Change]:
+    old = read_sidecar(path)
+    return Edit(path, old).finish(dry_run) if old and was_exported_to(old) else []
 
-    def __init__(self, path: bytes, old: bytes | None, start: bytes | None = None) -> None:
-        self._path = path
-        self._packet = packet = Packet(old or start or EMPTY)
-        self._old_digest = None if old is None else packet.digest()
-        self._before = [*packet.added_words, *packet.predictions] if old else []
-        self._after: list[str] = []
-        first_digest = packet.take_back()
-        self._first_digest = packet.digest() if old is None else first_digest
 
-    def give(self, photo: PhotoWords, photo_paths: Callable[[], list[KeywordPath]]) -> None:
-        packet = self._packet
-        own = list(sidecar_metadata(bytes(packet)).paths)
-        if not packet.has_keywords:  # or the sidecar would hide those inside the photo
-            rejected = set(map(word_key, photo.rejected))
-            own += [path for path in photo_paths() if word_key(path[-1]) not in rejected]
-        known = {word_key(path[-1]) for path in own}
-        words = self._chosen(photo.confirmed, photo.still_keywords, known)
-        marked = [
-            [marked_as_predicted(word) for word in group if word_key(word) not in known]
-            for group in (photo.predicted, photo.still_predicted)
-        ]
-        predictions = self._chosen(marked[0], marked[1], known)
-        self._after = [*words, *predictions]
-        if self._after:
-            packet.add(words, [(PREDICTED_BRANCH, word) for word in predictions], own)
-            if self._first_digest:
-                packet.mark_as_new(self._first_digest)
-
-    def _chosen(self, new: Sequence[str], may_stay: Sequence[str], known: set[str]) -> list[str]:
-        staying = set(map(word_key, may_stay))
-        words = [*new, *(word for word in self._before if word_key(word) in staying)]
-        by_key = {word_key(word): word for word in words}
-        return sorted(word for key, word in by_key.items() if key not in known)
-
-    def finish(self, dry_run: bool) -> list[Change]:
-        """Writes the result, unless it says the same as the file does."""
-        digest = self._packet.digest()
-        is_needless = digest == self._first_digest
-        if digest == self._old_digest or (is_needless and self._old_digest is None):
-            return []
-        action: Action = "delete" if is_needless else "update" if self._old_digest else "create"
-        path = Path(os.fsdecode(self._path))
-        if action != "create" and not path.stat().st_mode & stat.S_IWUSR:
-            raise PermissionError(errno.EACCES, "it is read-only")
-        if not dry_run and is_needless:
-            path.unlink()
-        elif not dry_run:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as draft:
-                draft.write_bytes(bytes(self._packet))
-        added = tuple(word for word in self._after if word not in self._before)
-        removed = tuple(word for word in self._before if word not in self._after)
-        return [Change(action, display(self._path), added, removed)]
+def _despite_other_programs(edit: Callable[[], list[Change]]) -> list[Change]:
+    """Starts again from what another program has saved meanwhile."""
+    for _ in range(_ATTEMPTS - 1):
+        with suppress(ChangedMeanwhileError):
+            return edit()
+    return edit()
 
 
 @contextmanager
@@ -193,19 +136,6 @@ def _noting_problems(path: bytes, report: SidecarReport) -> Iterator[None]:
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         report.problems.append(f"{display(path)}: {reason}.")
-
-
-def _read(path: bytes) -> bytes | None:
-    try:
-        with open(path, "rb") as file:
-            return file.read(MAX_PACKET_BYTES + 1)
-    except FileNotFoundError:
-        return None
-
-
-def _was_exported_to(content: bytes | None) -> bool:
-    marks = (NAMESPACES["searchengine"], PREDICTED_BRANCH)
-    return content is not None and any(mark.encode() in content for mark in marks)
 
 
 def _raw_suffixes(photo: FoundFile) -> frozenset[bytes]:

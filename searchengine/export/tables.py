@@ -1,6 +1,7 @@
-"""Every photo's words as a table: CSV for spreadsheets, Parquet for data tools."""
+"""The words as a table, with a row for each word of each photo or a row for each photo."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
@@ -8,49 +9,97 @@ import duckdb
 from searchengine.atomic import replacing
 from searchengine.collection.tables.spreadsheet_text import csv_lines
 from searchengine.errors import SearchEngineError
+from searchengine.export.by_photo import PhotoTable
+from searchengine.export.formats import WRITERS, Rows, parquet_copy
+from searchengine.export.rows import streamed
 from searchengine.resources import sql
-from searchengine.store.database import literal
 from searchengine.store.snapshot import Snapshot
 
-_BATCH_ROWS = 10_000
+
+@dataclass(frozen=True)
+class TableExport:
+    min_probability: float = 0
+    overwrite: bool = False
+    dry_run: bool = False
+    by_photo: bool = False
+    changed: bool = False
+    """Only the photos that have changed since the last export by photo."""
+    since: str | None = None
+    """The time of the export to compare with, if that may no longer be the last."""
 
 
-def export_table(
-    snapshot: Snapshot,
-    path: Path,
-    min_probability: float = 0,
-    overwrite: bool = False,
-    dry_run: bool = False,
-) -> int:
+class WordTable:
+    header = ("path", "word", "kind", "probability", "source")
+
+    def __init__(self, snapshot: Snapshot, min_probability: float) -> None:
+        self._snapshot = snapshot
+        self._query = sql("export/matches"), {"least": min_probability}
+
+    def rows(self) -> Iterator[Sequence[object]]:
+        return streamed(self._snapshot, *self._query)
+
+    def copy_to_parquet(self, path: Path) -> int:
+        """Straight from the query, as there can be tens of millions of rows."""
+        query, parameters = self._query
+        return int(self._snapshot.value(parquet_copy(query, path), parameters))
+
+
+def write_table(snapshot: Snapshot, path: Path, options: TableExport) -> int:
     """Writes the format that the extension names, and returns the number of rows."""
-    suffix = path.suffix.lower()
-    if suffix not in (".csv", ".parquet"):
-        raise SearchEngineError(f"{path} names no format: end it in .csv or .parquet.")
-    if path.exists() and not overwrite:
+    table, suffix = _table(snapshot, options), path.suffix.lower()
+    if suffix not in WRITERS:
+        raise SearchEngineError(f"{path} names no format: end it in .xlsx, .csv or .parquet.")
+    if path.exists() and not options.overwrite:
         raise SearchEngineError(f"{path} exists already: choose another name or add --overwrite.")
-    query, parameters = sql("export/matches"), {"least": min_probability}
+    if options.dry_run:
+        return sum(1 for _ in table.rows())
     try:
-        if not dry_run:
-            with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-                if suffix == ".csv":
-                    file.writelines(table_lines(snapshot, min_probability))
-                else:
-                    copy = (
-                        f"COPY ({query}) TO {literal(draft)} (FORMAT parquet, USE_TMP_FILE false)"
-                    )
-                    snapshot.value(copy, parameters)
+        with replacing(path) as draft:
+            count = _write(table, draft, suffix)
     except (OSError, duckdb.IOException) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         raise SearchEngineError(
             f"{path} cannot be written ({reason}): choose another place."
         ) from error
-    return int(snapshot.value(f"SELECT count(*) FROM ({query})", parameters))
+    if isinstance(table, PhotoTable):
+        table.remember()
+    return count
 
 
-def table_lines(snapshot: Snapshot, min_probability: float = 0) -> Iterator[str]:
+def table_lines(snapshot: Snapshot, options: TableExport) -> Iterator[str]:
     """The table as CSV, a line at a time."""
-    with snapshot.connection.cursor() as cursor:
-        cursor.execute(sql("export/matches"), {"least": min_probability})
-        header = [column[0] for column in cursor.description]
-        batches = iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
-        yield from csv_lines(header, (row for batch in batches for row in batch))
+    table = _table(snapshot, options)
+    yield from csv_lines(table.header, table.rows())
+    if isinstance(table, PhotoTable) and not options.dry_run:
+        table.remember()
+
+
+def _table(snapshot: Snapshot, options: TableExport) -> WordTable | PhotoTable:
+    if options.changed and not options.by_photo:
+        raise SearchEngineError("--changed compares exports by photo: add --by-photo.")
+    if options.by_photo and options.min_probability:
+        raise SearchEngineError("--by-photo writes no predictions: leave out --min-probability.")
+    if options.by_photo:
+        return PhotoTable(snapshot, options.changed, options.since)
+    return WordTable(snapshot, options.min_probability)
+
+
+def _write(table: WordTable | PhotoTable, path: Path, suffix: str) -> int:
+    if isinstance(table, WordTable) and suffix == ".parquet":
+        return table.copy_to_parquet(path)
+    count = 0
+
+    def counting() -> Rows:
+        nonlocal count
+        for row in table.rows():
+            count += 1
+            yield row
+
+    WRITERS[suffix](path, table.header, counting())
+    return count
+
+
+def export_table(
+    snapshot: Snapshot, path: Path, min_probability: float, overwrite: bool, dry_run: bool
+) -> int:
+    return write_table(snapshot, path, TableExport(min_probability, overwrite, dry_run))

@@ -8,5 +8,5 @@ SELECT
     source
 FROM matches
 JOIN (SELECT word_id, kind, proposed FROM words) USING (word_id)
-WHERE matches.probability >= $least::FLOAT
+WHERE matches.probability >= $least::FLOAT AND narrower_id IS NULL
 ORDER BY path, probability DESC, word

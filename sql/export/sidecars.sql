@@ -19,7 +19,7 @@ WITH stated AS (
         list(word) AS predicted,
         list(word) FILTER (probability >= $least::FLOAT) AS likely
     FROM matches
-    WHERE source = 'model'
+    WHERE source = 'model' AND narrower_id IS NULL
     GROUP BY image_id
 )
 SELECT location, keywords, from_tables, confirmed, rejected, predicted, likely

@@ -4,6 +4,7 @@ The record lets an export be taken back without the index, and lets the indexer 
 keywords from words that we added, and from what we merely copied out of the photo.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ from searchengine.text.words import PREDICTED_BRANCH, is_exported_prediction
 KeywordPath = tuple[str, ...]
 
 FLAT, PIPED, SLASHED = "dc:subject", "lr:hierarchicalSubject", "digiKam:TagsList"
-_SEPARATORS = {
+KEYWORD_FIELDS = {
     FLAT: None,
     PIPED: "|",
     SLASHED: "/",
@@ -22,13 +23,14 @@ _SEPARATORS = {
     "mediapro:CatalogSets": "|",
     "MicrosoftPhoto:LastKeywordXMP": "/",
 }
+"""Each with the separator between its levels."""
 _LOOK_ALIKES = {"|": "\N{DIVIDES}", "/": "\N{DIVISION SLASH}"}
-_RECORDS = ("AddedWords", "AddedPaths", "AddedFields", "AddedFile", "CopiedPaths", "CopiedValues")
+_RECORDS = ("AddedWords", "AddedPaths", "AddedFields", "AddedFile", "CopiedWords", "CopiedValues")
 
 
 def spelled(paths: Iterable[KeywordPath], name: str) -> list[str]:
     """The paths as the keyword field of this name lists them."""
-    if (separator := _SEPARATORS[name]) is None:
+    if (separator := KEYWORD_FIELDS[name]) is None:
         return [path[-1] for path in paths]
     # No program has an escape for its separator, and "b/w" is not "w" under "b".
     safe = str.maketrans(separator, _LOOK_ALIKES[separator])
@@ -42,7 +44,8 @@ class Additions:
     """Of those words, each from the root of its hierarchy."""
     fields: dict[str, str] = field(default_factory=dict)
     """The keyword fields that we made, each with a digest of the keywords copied into it."""
-    copied_paths: list[KeywordPath] = field(default_factory=list)
+    copied: dict[str, list[str]] = field(default_factory=dict)
+    """Those keywords, by field."""
     copied_values: dict[str, str] = field(default_factory=dict)
     """The other properties that were copied from the photo, by tag, each with a digest."""
     first_digest: str | None = None
@@ -53,11 +56,14 @@ class Additions:
         words, paths, fields, file, copied, values = (
             packet.items(f"searchengine:{name}") for name in _RECORDS
         )
+        by_field = defaultdict(list)
+        for name, _, text in (line.partition(" ") for line in copied):
+            by_field[name].append(text)
         return cls(
             words,
             _paths(paths) or [(word,) for word in words],
             dict(line.rpartition(" ")[::2] for line in fields),
-            _paths(copied),
+            by_field,
             dict(line.rpartition(" ")[::2] for line in values),
             next(iter(file), None),
         )
@@ -69,18 +75,26 @@ class Additions:
             [] if is_flat else spelled(self.paths, PIPED),
             map(" ".join, self.fields.items()),
             filter(None, [self.first_digest]),
-            spelled(self.copied_paths, PIPED),
+            (f"{name} {text}" for name, texts in self.copied.items() for text in texts),
             map(" ".join, self.copied_values.items()),
         )
         for name, texts in zip(_RECORDS, lines, strict=True):
             packet.add_items(f"searchengine:{name}", "rdf:Bag", texts)
 
+    def deleted_from(self, packet: Packet) -> "Additions":
+        """The copies that somebody has since taken out of the sidecar, and does not want back."""
+        keywords, tags = packet.items(FLAT), {each.tag for each in packet.properties()}
+        return Additions(
+            copied={FLAT: [text for text in self.copied.get(FLAT, ()) if text not in keywords]},
+            copied_values={t: each for t, each in self.copied_values.items() if t not in tags},
+        )
+
     def remove_from(self, packet: Packet) -> None:
         """Leaves only what other programs wrote."""
         self._remove_words(packet)
-        for name in self.fields.keys() & _SEPARATORS:
+        for name in self.fields.keys() & KEYWORD_FIELDS:
             is_unedited = self._is_unedited(packet, name)
-            packet.remove_items(name, set(spelled(self.copied_paths, name)))
+            packet.remove_items(name, set(self.copied.get(name, ())))
             if is_unedited or not packet.items(name):
                 packet.remove(qualified(name))
         for element in list(packet.properties()):
@@ -90,14 +104,14 @@ class Additions:
     def release(self, packet: Packet) -> None:
         """Removes our words from a sidecar that stays, and so must not hide what the photo has."""
         self._remove_words(packet)
-        for name in self.fields.keys() & _SEPARATORS:
+        for name in self.fields.keys() & KEYWORD_FIELDS:
             items = packet.items(name)
             is_needed = items and (name == FLAT or (name == PIPED and "|" in "".join(items)))
             if self._is_unedited(packet, name) and not (self.first_digest and is_needed):
                 packet.remove(qualified(name))
 
     def _remove_words(self, packet: Packet) -> None:
-        for name, separator in _SEPARATORS.items():
+        for name, separator in KEYWORD_FIELDS.items():
             predictions = {
                 text
                 for text in packet.items(name)

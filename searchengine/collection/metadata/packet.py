@@ -19,6 +19,7 @@ EMPTY = f"""<x:xmpmeta xmlns:x="{NAMESPACES["x"]}">
 """.encode()
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
+_ABOUT = qualified("rdf:about")
 _SYNTAX = (qualified("rdf:"), _XML)
 
 
@@ -55,10 +56,17 @@ class Packet:
         return qualified(name) in {each.tag for each in self.properties()}
 
     def remove(self, tag: str) -> None:
-        for description in self._rdf.iterchildren(etree.Element):
+        for description in list(self._rdf.iterchildren(etree.Element)):
             description.attrib.pop(tag, None)
             for element in description.findall(tag):
                 _remove(element)
+                # ExifTool gives each namespace a description of its own.
+                if (
+                    not len(description)
+                    and {*description.attrib} <= {_ABOUT}
+                    and len(self._rdf) > 1
+                ):
+                    _remove(description)
 
     def add_copy(self, element: Element) -> None:
         _attach(self._description(), deepcopy(element))
@@ -93,7 +101,7 @@ class Packet:
     def _description(self) -> Element:
         if (description := self._rdf.find(qualified("rdf:Description"))) is None:
             description = _add_child(self._rdf, "rdf:Description")
-            description.set(qualified("rdf:about"), "")
+            description.set(_ABOUT, "")
         return description
 
 
