@@ -21,7 +21,7 @@ Pairs = set[tuple[str, str]]
 
 
 def plant(truth: dict[str, list[str]], seed: int) -> tuple[Pairs, Pairs]:
-    """The wrong keywords and the dropped ones. No photo has two mistakes, or loses its last word."""
+    """The wrong keywords and the dropped. No photo has two mistakes, or loses its last word."""
     chance = random.Random(seed)
     vocabulary = sorted({word for words in truth.values() for word in words})
     losing = chance.sample([name for name, words in truth.items() if len(words) > 1], PLANTED)
