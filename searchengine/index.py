@@ -211,18 +211,14 @@ class Index:
         """Run a query on the published tables, with the latest corrections."""
         return run_query(self.folder, query, parameters)
 
-    def export(
-        self,
-        path: PathLike,
-        *,
-        min_probability: float = 0,
-        overwrite: bool = False,
-        dry_run: bool = False,
-    ) -> int:
-        """Write every photo's words to a .csv or .parquet file, and return the number of rows."""
-        from searchengine.export.tables import export_table
+    def export(self, path: PathLike, **options: Any) -> int:
+        """Write every photo's words to a .csv, .xlsx or .parquet file, and count its rows.
 
-        return export_table(self.snapshot, Path(path), min_probability, overwrite, dry_run)
+        `options` sets fields of `TableExport`.
+        """
+        from searchengine.export.tables import TableExport, write_table
+
+        return write_table(self.snapshot, Path(path), TableExport(**options))
 
     def export_sidecars(self, folder: PathLike | None, **options: Any) -> "SidecarReport":
         """Write XMP sidecars in `folder`, or beside the photos if it is None.

@@ -97,9 +97,3 @@ def _write(table: WordTable | PhotoTable, path: Path, suffix: str) -> int:
 
     WRITERS[suffix](path, table.header, counting())
     return count
-
-
-def export_table(
-    snapshot: Snapshot, path: Path, min_probability: float, overwrite: bool, dry_run: bool
-) -> int:
-    return write_table(snapshot, path, TableExport(min_probability, overwrite, dry_run))

@@ -18,9 +18,7 @@ _CHANGED = "picture_key IN (FROM internal.changed_pictures)"
 _GIVING = ("confirm", "region")
 
 
-def lay_over(
-    cursor: Connection, log: CorrectionLog, outlines: Outlines, _language: str = ""
-) -> None:
+def lay_over(cursor: Connection, log: CorrectionLog, outlines: Outlines) -> None:
     """Take in the entries that are new since the last call. The caller holds a transaction."""
     cursor.execute("CREATE TABLE IF NOT EXISTS internal.log_version AS SELECT 0 AS version")
     changes = log.changes_since(database.value(cursor, "FROM internal.log_version"))

@@ -149,13 +149,13 @@ class Snapshot:
             if version <= self.corrections_version:
                 return
             with self.connection.cursor() as cursor, database.transaction(cursor):
-                lay_over(cursor, self._log, self._outlines, self.manifest.settings.language)
+                lay_over(cursor, self._log, self._outlines)
             self.corrections_version = version
 
     def _published_outlines(self, picture_keys: list[str]) -> list[Row]:
         return self.rows(
             "SELECT DISTINCT picture_key, orientation, picture_id, region, outline "
-            "FROM catalog.images JOIN internal.regions USING (picture_id) "
+            "FROM catalog.copies JOIN internal.regions USING (picture_id) "
             "WHERE picture_key IN (SELECT unnest(?))",
             [picture_keys],
         )
