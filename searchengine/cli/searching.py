@@ -1,6 +1,8 @@
 """`search`."""
 
-from typing import TYPE_CHECKING
+import re
+from dataclasses import asdict
+from typing import TYPE_CHECKING, get_args
 
 import click
 
@@ -12,10 +14,11 @@ from searchengine.cli.common import (
     printable,
     say,
 )
+from searchengine.search.results import Match, Sort
 from searchengine.text.numbers import counted
 
 if TYPE_CHECKING:
-    from searchengine.search.results import Match
+    from searchengine.search.searcher import Searcher
 
 
 class _SearchCommand(click.Command):
@@ -46,6 +49,14 @@ class _SearchCommand(click.Command):
     metavar="P",
     help="In place of each word's cut-off.",
 )
+@click.option(
+    "--sort",
+    type=click.Choice(get_args(Sort)),
+    default="relevance",
+    show_default=True,
+    help="`date` puts the oldest first; `name` goes by the file's name.",
+)
+@click.option("--facets", is_flag=True, help="List the common values of fields among the results.")
 @json_option
 @index_option
 def search(
@@ -53,18 +64,23 @@ def search(
     limit: int,
     offset: int,
     min_probability: float | None,
+    sort: Sort,
+    facets: bool,
     as_json: bool,
     index_path: str | None,
 ) -> None:
-    """Find photos by keyword, best first.
+    """Find photos by keyword, description or anything in their records, best first.
 
     \b
     searchengine search tiger grass
     searchengine search '(boat OR ship) -people is:untagged'
     searchengine search 'sky:top date:2019..2021'
+    searchengine search Kendal in the 1960s rights:cleared --sort date
     """
-    index = open_index(index_path)
-    found = index.search(" ".join(query), limit, offset, min_probability)
+    searcher, text = open_index(index_path).searcher, _joined(query)
+    if facets:
+        return _print_facets(searcher, text, min_probability, as_json)
+    found = searcher.search(text, limit, offset, min_probability, sort)
     if as_json:
         return print_json(found)
     for result in found.results:
@@ -78,11 +94,33 @@ def search(
         say(note)
     if found.suggestions:
         say(f"Try: {' | '.join(found.suggestions)}")
-    if any(r.read_as == "unknown" for r in found.reading) and index.searcher.could_have_text_model:
+    unknown = [r for r in found.reading if r.read_as == "unknown" and not re.search(r"\d", r.text)]
+    if searcher.could_have_text_model and unknown:
         say("To search by any word or description: `searchengine index --open-vocabulary`.")
     shown = f"{len(found.results):,} of " if len(found.results) < found.total else ""
     return say(f"{shown}{counted(found.total, 'photo')}.")
 
 
-def _describe_match(match: "Match") -> str:
-    return f"{match.word} ({match.source})"
+def _joined(arguments: tuple[str, ...]) -> str:
+    """The shell takes the quotes from `bear rights:"not cleared"`. One argument is a query."""
+    if len(arguments) == 1:
+        return arguments[0]
+    return " ".join(re.sub(r'^( ?-?\w+:)(\w[^":()]* [^":()]*)$', r'\1"\2"', a) for a in arguments)
+
+
+def _print_facets(
+    searcher: "Searcher", query: str, min_probability: float | None, as_json: bool
+) -> None:
+    from searchengine.search.facets import facets
+
+    found = facets(searcher, query, min_probability)
+    if as_json:
+        return print_json({"facets": list(map(asdict, found))})
+    for value in (value for facet in found for value in facet.values):
+        click.echo(f"{value.photos:>9,}  {printable(value.query)}")
+    return None
+
+
+def _describe_match(match: Match) -> str:
+    source = "file name" if match.field == "file" else match.field or match.source
+    return f"{match.word} ({source if match.passes else 'under the cut-off'})"

@@ -90,11 +90,14 @@ class Postings:
         order = np.argsort(rows, kind="stable")
         return rows[order], at[order]
 
+    @cached_property
+    def shown_pictures(self) -> Array:
+        """The rising ids of the pictures that some image has."""
+        return np.flatnonzero(np.diff(self._copies[1]))
+
     def labels(self, word_id: int) -> Labels:
         """Those of the word, and of every narrower one."""
         return self._until_corrected(self._read_labels, word_id)
-
-    said = labels
 
     def keyworded(self, word_ids: Sequence[int]) -> Columns:
         """The `rows` that have any of the words themselves, each with `word_id` and `source`."""

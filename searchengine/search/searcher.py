@@ -17,7 +17,7 @@ from searchengine.search.postings import MAX_SCORED_AFRESH, Postings
 from searchengine.search.public import public_image_ids
 from searchengine.search.reading import Reader
 from searchengine.search.restricted import RestrictedSnapshot
-from searchengine.search.results import Match, Result, Results, Sort
+from searchengine.search.results import Match, Reading, Result, Results, Sort
 from searchengine.search.syntax import QueryError
 from searchengine.search.terms import Term, leaves, wanted_terms
 from searchengine.search.vocabulary import Vocabulary, Word
@@ -69,9 +69,7 @@ class Searcher:
         rows, terms = best.rows[offset:], wanted_terms(tree)
         explained = [matcher.explain(term, rows) for term in terms]
         matches = [[match for each in explained if (match := each[n])] for n in range(len(rows))]
-        reading = [
-            advice.reading_of(*each, vocabulary, self.postings.text) for each in leaves(tree)
-        ]
+        reading = self._reading(tree)
         absent = [
             term.text
             for term in terms
@@ -99,7 +97,8 @@ class Searcher:
         near = near.take(near.probability > 0).without(self.matching(tree, min_probability))
         best = near.best(MAX_CLOSEST)
         rows, probabilities, _ = best.take(np.arange(len(best.rows))[offset : offset + limit])
-        return Results(len(best.rows), self.describe(rows, probabilities, [[] for _ in rows]))
+        results = self.describe(rows, probabilities, [[] for _ in rows])
+        return Results(len(best.rows), results, self._reading(tree))
 
     def image_ids(
         self, query: str, min_probability: float | None = None, sort: Sort = "relevance"
@@ -172,6 +171,10 @@ class Searcher:
             )
         ]
 
+    def _reading(self, tree: object) -> list[Reading]:
+        vocabulary, text = self.vocabulary, self.postings.text
+        return [advice.reading_of(*each, vocabulary, text) for each in leaves(tree)]
+
     def _named(self, image_id: int, matches: list[Match]) -> list[Match]:
         """A region that a person named is the one behind that word, and behind no other."""
         if not (names := self.postings.region_names()):
@@ -213,8 +216,6 @@ class Searcher:
             tree = self.read(query)
         except QueryError:
             return False
-        read = [
-            advice.reading_of(*each, self.vocabulary, self.postings.text) for each in leaves(tree)
-        ]
+        read = self._reading(tree)
         asks = any(not each.negated and not each.text.startswith("is:") for each in read)
         return asks and all(e.read_as != "unknown" for e in read) and len(self.matching(tree)) > 0

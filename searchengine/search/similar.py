@@ -1,7 +1,7 @@
 """Finds photos like a photo, and photos with a region like a region.
 
-A large collection is not scanned: the blobs are an inverted index, and only the pictures that
-share most with the example are compared with it.
+In a large collection only a shortlist is compared with the example: of photos, those with the
+nearest sign codes; of regions, those that share most blobs with it.
 """
 
 from dataclasses import replace
@@ -16,20 +16,25 @@ from searchengine.resources import sql
 from searchengine.search.found import Found
 from searchengine.search.results import Match, Result, Results
 from searchengine.search.searcher import Searcher
+from searchengine.search.sign_codes import SignCodes
 from searchengine.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from searchengine.lexicon.examples import Pictures
 
 MAX_SIMILAR = 200
-COMPARED = 20_000
-"""Vectors compared with the example."""
+COMPARED = 2000
+"""Photos compared with the example."""
+_SHARING_BLOBS = 20_000
 _REGIONS_SCANNED = 100_000
 """Up to this many, all are compared."""
 
 BURST_SIMILARITY = 0.97
 _MIN_SHARE_OF_BEST = 0.5
 """Results end at half the similarity of the best one."""
+_MIN_PHOTO_COSINE, _MIN_REGION_COSINE = 0.35, 0.45
+"""Among MSRC's training photos, under a quarter of the pairs just below 0.35 share a subject. No
+photo there reached it for seven pictures of other things, nor more than a few regions 0.45."""
 _BLOCK = 1000
 
 
@@ -43,14 +48,16 @@ def like_photo(
 ) -> Results:
     """A result's `probability` is its similarity, from 0 to 1."""
     snapshot, photos = searcher.snapshot, searcher.snapshot.pictures
-    if _has_encoder(snapshot) and (len(photos) <= COMPARED or snapshot.model is None):
-        pictures, similarity = np.arange(len(photos)), None
-    else:
+    if not _has_encoder(snapshot):
         found = _sharing_blobs(snapshot, example, slice(None), "picture_id")
-        pictures, similarity = found["picture_id"], found["shared"]
-    if similarity is None or _has_encoder(snapshot):
-        similarity = _cosines(photos.photo_vectors, pictures, example.photo_vectors)
-    return _results(searcher, pictures, similarity, apart_from, limit, offset)
+        return _results(searcher, found["picture_id"], found["shared"], apart_from, limit, offset)
+    pictures = searcher.postings.shown_pictures
+    if len(pictures) > COMPARED:
+        codes = SignCodes.of(photos.photo_vectors)
+        pictures = codes.nearest(example.photo_vectors, pictures, COMPARED)
+    similarity = _cosines(photos.photo_vectors, pictures, example.photo_vectors)
+    alike = similarity >= _MIN_PHOTO_COSINE
+    return _results(searcher, pictures[alike], similarity[alike], apart_from, limit, offset)
 
 
 def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0) -> Results:
@@ -72,6 +79,8 @@ def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0)
     else:
         similarity = found["shared"]
     order = np.argsort(-similarity, kind="stable")
+    if _has_encoder(snapshot):
+        order = order[similarity[order] >= _MIN_REGION_COSINE]
     pictures, first = np.unique(found["picture_id"][order], return_index=True)
     best = order[first]
     results = _results(searcher, pictures, similarity[best], picture, limit, offset)
@@ -123,11 +132,11 @@ def _sharing_blobs(
 ) -> dict[str, Array]:
     if snapshot.model is None:
         raise SearchEngineError("Similar photos come with the first training, which is not done.")
-    said = snapshot.model.annotate(example)
-    blobs = said.blobs[regions].ravel()
-    weights = (said.blob_weights * example.region_areas[:, None])[regions].ravel()
+    blobs, weights = snapshot.model.codebook.assign(example.region_vectors)
+    blobs = blobs[regions].ravel()
+    weights = (weights * example.region_areas[:, None])[regions].ravel()
     query = sql("search/sharing_blobs").format(keys=keys, blobs=", ".join(map(str, blobs)))
-    parameters = {"blobs": blobs.tolist(), "weights": weights.tolist(), "count": COMPARED}
+    parameters = {"blobs": blobs.tolist(), "weights": weights.tolist(), "count": _SHARING_BLOBS}
     found = snapshot.columns(query, parameters)
     return found | {"shared": found["shared"] / found["shared"].max(initial=1e-9)}
 

@@ -1,4 +1,4 @@
-// Completes what is typed: queries in the search box, and words in the fields that correct.
+// Completes the query in the search box.
 import { all, ask, counted, element, ignoreRefusal, on, one, withArguments } from "./page.js";
 
 const [field, list] = [one("#q"), one("#completions")];
@@ -6,7 +6,7 @@ const [field, list] = [one("#q"), one("#completions")];
 function show(completions) {
   list.replaceChildren(...completions.map(({ word, query, photos }, n) => {
     const option = element("li", { id: `completion-${n}`, role: "option" },
-      word, element("small", {}, counted(photos, "photo")));
+      word, element("small", {}, photos === null ? "" : counted(photos, "photo")));
     option.dataset.query = query;
     return option;
   }));
@@ -15,10 +15,26 @@ function show(completions) {
   field.removeAttribute("aria-activedescendant");
 }
 
+const PAUSE_MS = 150;
+
+function complete(changes) {
+  const confidence = { min_probability: field.form.elements.min_probability?.value ?? null };
+  return ask(withArguments({ ...confidence, ...changes }, "/api/completions")).catch(ignoreRefusal);
+}
+
+// The words come at once. Each count is a search, so those wait for a pause in the typing.
 on("input", "#q", async () => {
-  const typed = field.value;
-  const reply = await ask(withArguments({ q: typed }, "/api/completions")).catch(ignoreRefusal);
-  if (reply && field.value === typed && document.activeElement === field) show(reply.completions);
+  const q = field.value;
+  const isCurrent = () => field.value === q && document.activeElement === field;
+  const words = await complete({ q, counts: 0 });
+  if (!words || !isCurrent()) return;
+  show(words.completions);
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  if (list.hidden || !isCurrent()) return;
+  for (const { query, photos } of (await complete({ q }))?.completions ?? []) {
+    const option = all("li", list).find((each) => each.dataset.query === query);
+    if (option && photos !== null) one("small", option).textContent = counted(photos, "photo");
+  }
 });
 
 on("keydown", "#q", (_, event) => {
@@ -45,9 +61,3 @@ on("mousedown", "#completions li", (option, event) => {
 });
 
 on("focusout", "#q", () => show([]));
-
-on("input", "[list=known-words]", async (input) => {
-  const url = withArguments({ containing: input.value, limit: 8 }, "/api/words");
-  const reply = await ask(url).catch(ignoreRefusal);
-  if (reply) one("#known-words").replaceChildren(...reply.words.map(({ word }) => new Option(word)));
-});

@@ -1,4 +1,4 @@
-// The results: loading as you scroll, stacks, arrow keys, the slider and the words to narrow by.
+// The results: loading as you scroll, stacks, arrow keys, the slider, and what narrows them.
 import {
   all, ask, element, fetchPage, ignoreRefusal, on, one, prepare, redraw, whenDrawn, withArguments,
 } from "./page.js";
@@ -16,7 +16,7 @@ async function loadMore(link) {
   grid.dataset.count = Number(grid.dataset.count) + Number(more.dataset.count);
   const offset = Number(new URL(link.href).searchParams.get("offset")) + Number(more.dataset.count);
   const limit = Math.min(grid.dataset.count, MOST_AT_ONCE);
-  history.replaceState(null, "", withArguments({ limit, offset: offset - limit || null }));
+  history.replaceState(history.state, "", withArguments({ limit, offset: offset - limit || null }));
   prepare(grid);
 }
 
@@ -37,24 +37,69 @@ async function showRelated(row) {
   }
 }
 
+async function showFacets(row) {
+  const { from } = row.dataset;
+  delete row.dataset.from;
+  for (const { name, values } of (await ask(from)).facets) {
+    const links = values.map(({ value, query, photos }) => element("a",
+      { href: withArguments({ q: query, limit: null, offset: null }) },
+      element("span", {}, value), element("small", {}, photos.toLocaleString("en"))));
+    row.append(element("details", { className: "facet", name: "facet" },
+      element("summary", {}, name.replaceAll("_", " ")), element("div", {}, ...links)));
+  }
+}
+
+/** The history remembers which stacks are open, so that Back and a redraw find them so. */
+function setStack(top, isOpen) {
+  const button = one(`[data-stack="${top}"]`);
+  if (!button) return;
+  button.ariaExpanded = String(isOpen);
+  for (const tile of all(`[data-behind="${top}"]`)) tile.hidden = !isOpen;
+  const others = (history.state?.stacks ?? []).filter((each) => each !== top);
+  history.replaceState({ ...history.state, stacks: isOpen ? [...others, top] : others }, "");
+}
+
+let hasReturned = false;
+
+/** The link back from a photo names its tile, which may lie behind another. */
+function returnToPlace() {
+  const tile = /^#(photo|open)-\d+$/.test(location.hash) && one(location.hash)?.closest(".tile");
+  if (!hasReturned && tile?.hidden) {
+    setStack(tile.dataset.behind, true);
+    tile.scrollIntoView({ block: "center" });
+  }
+  hasReturned = true;
+}
+
 whenDrawn(() => {
+  history.state?.stacks?.forEach((top) => setStack(top, true));
+  returnToPlace();
+  all("#facets[data-from]").forEach((row) => showFacets(row).catch(ignoreRefusal));
   nearTheEnd.disconnect();
   all("#more [rel=next]").forEach((link) => nearTheEnd.observe(link));
   all("#related[data-from]").forEach((row) => showRelated(row).catch(ignoreRefusal));
 });
 
-on("click", "[data-stack]", (button) => {
-  const opening = button.ariaExpanded !== "true";
-  button.ariaExpanded = String(opening);
-  for (const tile of all(`[data-behind="${button.dataset.stack}"]`)) tile.hidden = !opening;
+on("click", "[data-stack]", (button) => setStack(button.dataset.stack, button.ariaExpanded !== "true"));
+
+on("click", "body", (_, { target }) => {
+  for (const menu of all(".facet[open]")) menu.open = menu.contains(target);
+});
+on("keydown", ".facet[open]", (menu, event) => {
+  if (event.key !== "Escape") return;
+  menu.open = false;
+  one("summary", menu).focus();
 });
 
 on("input", "#confidence", (slider) => {
   one(".confidence output").value = "calibrated" in slider.dataset ? `${Math.round(slider.value * 100)}%` : "";
 });
 on("change", "#confidence", (slider) => {
-  const changes = { min_probability: slider.value, limit: null, offset: null };
-  history.replaceState(null, "", withArguments(changes));
+  const changes = { min_probability: slider.value, closest: null, limit: null, offset: null };
+  history.replaceState(history.state, "", withArguments(changes));
+  // The search box is not redrawn, and an edited query keeps the slider's place.
+  one("#search [name=min_probability]")?.remove();
+  one("#search").append(element("input", { type: "hidden", name: slider.name, value: slider.value }));
   return redraw();
 });
 

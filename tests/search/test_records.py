@@ -2,6 +2,7 @@
 
 import pytest
 
+from searchengine.search.facets import facets
 from searchengine.search.syntax import QueryError
 
 KENDAL = "DSC01273 IMG_10 IMG_9 n8"
@@ -140,3 +141,20 @@ def test_a_rejected_keyword_is_not_found_through_its_cell(own_archive, stems):
 def test_a_bad_filter_names_its_cause(archive, query, cause):
     with pytest.raises(QueryError, match=cause):
         archive.search(query)
+
+
+@pytest.mark.parametrize("query", ["", "kendal", "bear OR horse"])
+def test_a_facets_count_is_that_of_the_search_it_opens(archive, query):
+    found = {facet.name: facet.values for facet in facets(archive.searcher, query)}
+    assert {"rights", "creator"} <= found.keys() and not {"title", "identifier"} & found.keys()
+    for value in (value for values in found.values() for value in values):
+        assert value.photos == archive.search(value.query).total < archive.search(query).total
+    assert found["rights"][0].value.lower() == "cleared"
+
+
+def test_the_command_sorts_and_lists_facets(archive, cli):
+    arguments = ["search", "kendal", "-horse", "--index", archive.path]
+    lines = cli(*arguments, "--min-probability", 1, "--sort", "date").stdout.splitlines()
+    assert "IMG_9.jpg  kendal (title)" in lines[0]
+    assert "IMG_9.jpg" in cli(*arguments, "rights:not cleared").stdout
+    assert '4  rights:"cleared"' in cli("search", "", "--facets", "--index", archive.path).stdout

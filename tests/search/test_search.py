@@ -1,8 +1,11 @@
+import io
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
+from skimage import data
 
 from searchengine.search import hints, postings, searcher, similar
 from searchengine.search.syntax import QueryError, quote
@@ -138,6 +141,29 @@ def test_min_probability_replaces_the_cutoff(shared_index, least):
     assert {h.image_id for h in found} == {h.image_id for h in everything if h.probability >= least}
 
 
+@given(queries(), st.floats(0, 1), st.floats(0, 1))
+def test_a_higher_confidence_never_lets_more_in(shared_index, query, one, other):
+    low, high = (set(shared_index.searcher.image_ids(query[0], p)) for p in sorted((one, other)))
+    assert high <= low
+
+
+def test_the_closest_photos_are_those_that_do_not_match(shared_index):
+    for query in ("cat -sky", "cat horse stars"):
+        matching = shared_index.searcher.image_ids(query)
+        ranked = shared_index.search(query, 1000, min_probability=0).results
+        expected = [r.image_id for r in ranked if r.image_id not in matching and r.probability]
+        closest = shared_index.searcher.closest(query, 1000).results
+        assert [result.image_id for result in closest] == expected != []
+        assert not any(result.matches for result in closest)
+
+
+def test_the_public_tables_give_the_count_of_a_place(shared_index):
+    query = "SELECT image_id FROM matches JOIN places USING (image_id, word_id) "
+    rows = shared_index.sql(query + "WHERE word = 'sky' AND y <= 40").rows
+    assert sorted(shared_index.searcher.image_ids("sky:top")) == sorted(n for (n,) in rows) != []
+    assert names(shared_index, "sky: top") == names(shared_index, "sky:top")
+
+
 def test_a_large_collection_scores_afresh_only_what_it_must(index, monkeypatch):
     expected = [names(index, query, min_probability=0) for query in ("cat", "cat is:untagged")]
     for module in (postings, searcher):
@@ -161,10 +187,16 @@ def test_places_come_from_regions(shared_index):
 
 def test_completion_counts_what_a_search_finds(shared_index):
     (found,) = hints.complete(shared_index.searcher, "sky -coffee c")
-    assert (found.query, found.photos) == (
-        'sky -"coffee cup"',
-        shared_index.search("coffee cup").total,
-    )
+    assert found.query == 'sky -"coffee cup"'
+    assert found.photos == shared_index.search(found.query).total < shared_index.search("sky").total
+    assert hints.complete(shared_index.searcher, "(sky or hor")[0].photos is None
+
+
+def test_every_example_finds_something(shared_index, archive):
+    for index, fewest in ((shared_index, 6), (archive, 5)):
+        examples = hints.examples(index.searcher)
+        assert len(examples) >= fewest
+        assert all(index.search(query).total for query, _ in examples)
 
 
 def test_related_words_narrow_the_search(shared_index):
@@ -182,6 +214,12 @@ def test_similar_photos_share_words(shared_index, scenes, monkeypatch, compared)
     hits = shared_index.similar(1, limit=3).results
     assert len(hits) == 3 and 1 not in [hit.image_id for hit in hits]
     assert all(scenes.words["001.jpg"][0] in scenes.words[Path(hit.path).name] for hit in hits)
+
+
+def test_a_search_by_example_ends_where_likeness_ends(shared_index):
+    Image.fromarray(data.page()).save(content := io.BytesIO(), "png")
+    assert shared_index.similar_to_upload(content.getvalue()).total == 0
+    assert 0 < shared_index.similar(1).total < 119
 
 
 def test_an_upload_finds_itself(shared_index, scenes):
