@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from searchengine.collection.folders import display
 from searchengine.collection.tables.matching import Matching
@@ -12,7 +13,8 @@ from searchengine.errors import SearchEngineError
 File = tuple[bytes, bytes]
 """A folder and a path within it."""
 
-_ROWS_SHOWN = 3
+ROWS_SHOWN = 3
+_REMATCH = "To match by today's names, `searchengine forget` the table and index it again."
 
 
 @dataclass(frozen=True)
@@ -32,31 +34,6 @@ class TableReading:
         rows = len(matched) + len(matching.unmatched) + len(matching.ambiguous)
         return cls(display(path), rows, matched, matching.unmatched, matching.ambiguous)
 
-    def problems(self) -> list[str]:
-        groups = (("no photo", self.unmatched), ("several photos", self.ambiguous))
-        return [
-            f"{self.share(rows)} match {what}: "
-            + _first_few([f"{row.file[:200]!r} (line {row.line})" for row in rows[:9]])
-            for what, rows in groups
-            if rows
-        ]
-
-    def gone(self, rows: Sequence[Row]) -> str:
-        """By their lines alone, since the index keeps no name of a photo that has left it."""
-        return (
-            f"{self.share(rows)} match no photo, since theirs have left the index or been replaced "
-            f"by other pictures: {_lines(rows)} {_rematch()}"
-        )
-
-    def astray(self, rows: Sequence[Row]) -> str:
-        return (
-            f"{self.share(rows)} stay with the photos that they first matched, though other photos "
-            f"now have their names: {_lines(rows)} {_rematch()}"
-        )
-
-    def share(self, rows: Sequence[Row]) -> str:
-        return f"{len(rows):,} of {self.rows:,} rows of {self.path}"
-
     def require_a_match(self, files: Sequence[File]) -> None:
         if not self.rows:
             raise SearchEngineError(f"{self.path} has no rows under its header.")
@@ -74,13 +51,40 @@ class TableReading:
             )
 
 
-def _lines(rows: Sequence[Row]) -> str:
-    return _first_few([f"line {line}" for line in sorted({row.line for row in rows})[:9]])
+class RowNotes(NamedTuple):
+    """Sentences on some of a table's rows, each empty if there are no such rows."""
+
+    path: str
+    total: int
+
+    def unmatched(self, count: int, first: Sequence[Row]) -> str:
+        return self._about(count, f"match no photo: {_first_few(first)}")
+
+    def ambiguous(self, rows: Sequence[Row]) -> str:
+        return self._about(len(rows), f"match several photos: {_first_few(rows)}")
+
+    def gone(self, rows: Sequence[Row]) -> str:
+        """By their lines alone, since the index keeps no name of a photo that has left it."""
+        return self._about(
+            len(rows),
+            "match no photo, since theirs have left the index or been replaced by other pictures: "
+            f"{_first_few(rows, named=False)} {_REMATCH}",
+        )
+
+    def astray(self, rows: Sequence[Row]) -> str:
+        return self._about(
+            len(rows),
+            "stay with the photos that they first matched, though other photos now have their "
+            f"names: {_first_few(rows, named=False)} {_REMATCH}",
+        )
+
+    def _about(self, count: int, what: str) -> str:
+        return f"{count:,} of {self.total:,} rows of {self.path} {what}" if count else ""
 
 
-def _first_few(items: Sequence[str]) -> str:
-    return ", ".join(items[:_ROWS_SHOWN]) + (", …" if len(items) > _ROWS_SHOWN else ".")
-
-
-def _rematch() -> str:
-    return "To match by today's names, `searchengine forget` the table and index it again."
+def _first_few(rows: Sequence[Row], named: bool = True) -> str:
+    shown = (
+        f"{row.file[:200]!r} (line {row.line})" if named and row.file else f"line {row.line}"
+        for row in rows[:ROWS_SHOWN]
+    )
+    return ", ".join(shown) + (", …" if len(rows) > ROWS_SHOWN else ".")

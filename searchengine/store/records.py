@@ -1,11 +1,10 @@
 """Stores what a photo's tags and the tables say of it, and which photo each row is bound to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from searchengine.collection.photos import PhotoFacts
-from searchengine.collection.tables.bindings import Binding, bare_key
+from searchengine.collection.tables.bindings import Binding
 from searchengine.collection.tables.reading import Row
-from searchengine.resources import sql
 from searchengine.store.vocabulary import add_statements
 from searchengine.store.work import Work
 from searchengine.text.dates import DateSpan
@@ -64,20 +63,6 @@ def replace_rows(
     placed = [(image_id, row) for image_id, own in rows.items() for row in own]
     add_statements(work, "table", ((n, row.keywords) for n, row in placed), table_id)
     work.append("notes", ((n, table_id, *_note(row, row.date), keys[n]) for n, row in placed))
-
-
-def tables_awaiting_arrivals(work: Work) -> set[int]:
-    """The tables with a row that has no photo, and may be for one that has just been read."""
-    if not work.value("SELECT count(*) FROM arrivals"):
-        return set()
-    work.execute(sql("store/follow_retouches"))
-    paths: Iterable[tuple[str]] = []
-    if work.value("SELECT count(*) FROM table_bindings ANTI JOIN files USING (image_id)"):
-        paths = work.execute(
-            "SELECT path FROM files SEMI JOIN arrivals USING (image_id)"
-        ).fetchall()
-    names = list({bare_key(path) for (path,) in paths})
-    return {table_id for (table_id,) in work.execute(sql("store/awaiting"), [names]).fetchall()}
 
 
 def _note(record: PhotoFacts | Row, date: DateSpan | None) -> tuple[object, ...]:

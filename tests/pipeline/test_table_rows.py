@@ -109,7 +109,7 @@ def test_a_table_caught_half_written_costs_nothing(collection):
     assert collection.run(keywords=collection.table) == {"2019/1.jpg": "one"}
 
 
-def test_a_table_is_read_again_only_for_a_photo_that_it_waits_for(collection, monkeypatch):
+def test_a_new_photo_finds_its_row_without_the_table_being_read(collection, monkeypatch):
     collection.write(WORDS | {"5.tif": "five"})
     collection.run()
     readings, open_table = [], tables.open_table
@@ -119,7 +119,21 @@ def test_a_table_is_read_again_only_for_a_photo_that_it_waits_for(collection, mo
     assert not readings and "'5.tif' (line 5)" in collection.notes
     save_scene(collection.photos / "5.jpg", 21)
     assert collection.run() == FIRST | {"5.jpg": "five"}
-    assert len(readings) == 1 and not collection.notes
+    assert not readings and not collection.notes
+    (collection.photos / "5.jpg").rename(collection.photos / "6.jpg")
+    collection.write(WORDS | {"5.tif": "five", "3.jpg": "tres"})
+    assert collection.run()["6.jpg"] == "five"
+
+
+def test_the_row_of_an_excluded_photo_is_not_kept(collection):
+    save_scene(collection.photos / "hidden/embargoed.jpg", 30)
+    collection.write(WORDS | {"embargoed.jpg": "undisclosed", "5.jpg": "five"})
+    assert collection.run(exclude=["hidden"]) == FIRST
+    assert "match no photo: line 5, line 6." in collection.notes
+    stored = b"".join(path.read_bytes() for path in collection.index.path.glob("work.*"))
+    assert b"three" in stored and b"undisclosed" not in stored and b"embargoed" not in stored
+    save_scene(collection.photos / "5.jpg", 21)
+    assert collection.run()["5.jpg"] == "five"
 
 
 def test_the_whole_record_is_published_and_a_private_column_stays_private(collection, cli):

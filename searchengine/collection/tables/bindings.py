@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import msgspec
 from xxhash import xxh3_64_intdigest
 
 from searchengine.collection.tables.matching import bare_name
@@ -25,24 +26,28 @@ class Binding(NamedTuple):
     image_id: int | None = None  # None until it has matched
     picture_hash: str | None = None
 
+    def bound_to(self, image_id: int | None, picture_hash: str | None) -> "Binding":
+        return self._replace(image_id=image_id, picture_hash=picture_hash)
+
 
 def name_key(name: str) -> str:
     return hashlib.md5(name.encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
 def bare_key(name: str) -> int:
-    return _hash(bare_name(name))
+    return xxh3_64_intdigest(bare_name(name).encode(errors="replace"))
 
 
-def unbound(name: str, rows: Sequence[Row]) -> Binding:
+def unbound(rows: Sequence[Row]) -> Binding:
+    """For the rows of one name."""
     words = [(row.keywords, row.caption) for row in rows]
     rest = [(row.date, [field for field in row.fields if field.role != "file"]) for row in rows]
     words_key = _hash(words)
-    return Binding(bare_key(name), _hash((words_key, rest)), words_key)
+    return Binding(bare_key(rows[0].file), _hash((words_key, rest)), words_key)
 
 
 def _hash(content: object) -> int:
-    return xxh3_64_intdigest(repr(content).encode())
+    return xxh3_64_intdigest(msgspec.msgpack.encode(content))
 
 
 class Binder:
@@ -78,7 +83,7 @@ class Binder:
             else:
                 image_id, picture = None if self._is_taken(name) else self._found.get(name), None
             picture = self._pictures.get(image_id or 0, picture)
-            bindings[name] = binding._replace(image_id=image_id, picture_hash=picture)
+            bindings[name] = binding.bound_to(image_id, picture)
         return bindings
 
     def _holder(self, name: str) -> int | None:

@@ -1,14 +1,13 @@
 """Reads the tables of an index, and gives each row to its photo.
 
-A table is read again only when it has changed, or when a photo arrives that one of its rows is
-waiting for. Then only the photos whose rows differ are written.
+A table is read again when it has changed, and then only the photos whose rows differ are written.
+A new photo is matched with the stored rows that have none.
 """
 
 import os
-from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
@@ -16,14 +15,16 @@ import msgspec
 from searchengine.collection.folders import display
 from searchengine.collection.stamps import file_stamp as file_stamp
 from searchengine.collection.tables import TableOptions
-from searchengine.collection.tables.bindings import Binder, name_key, unbound
+from searchengine.collection.tables.bindings import name_key
 from searchengine.collection.tables.matching import bare_name, match_rows
 from searchengine.collection.tables.reading import Row, Table, surviving_columns
 from searchengine.errors import SearchEngineError
+from searchengine.pipeline.stages.table_rows import Placement, place_waiting_rows
+from searchengine.pipeline.table_reports import ROWS_SHOWN, RowNotes, TableReading
 from searchengine.pipeline.table_reports import File as File
-from searchengine.pipeline.table_reports import TableReading
 from searchengine.progress import Progress
-from searchengine.store import database, records
+from searchengine.resources import sql
+from searchengine.store import database, records, waiting_rows
 from searchengine.store.work import Work
 
 _MIN_ROWS_LOST = 10
@@ -40,7 +41,8 @@ class _Registered(msgspec.Struct):
     stamp: str | None
     described: int
     summary: str | None
-    problems: list[str] | None
+    row_count: int
+    problems: str | None
     has_ambiguous: bool
 
 
@@ -102,7 +104,7 @@ def add_table(work: Work, path: bytes, options: TableOptions | None) -> None:
 
 
 def clear_table(work: Work, table_id: int) -> None:
-    for table in ("statements", "notes", "table_bindings"):
+    for table in ("statements", "notes", "table_bindings", "waiting_rows"):
         work.execute(f"DELETE FROM {table} WHERE table_id = ?", [table_id])
 
 
@@ -116,24 +118,10 @@ def indexed_files(work: Work) -> dict[File, int | None]:
 
 def refresh_tables(work: Work, unread: Iterable[File], language: str | None = None) -> list[str]:
     """Returns a note for each table with problems, whether or not it had to be read."""
-    notes: list[str] = []
-    files = cache(lambda: dict.fromkeys(unread) | indexed_files(work))
-    awaited = records.tables_awaiting_arrivals(work)
     listed = work.rows("FROM keyword_tables ORDER BY table_id")
-    for table in msgspec.convert(listed, list[_Registered]):
-        state = file_stamp(table.path)
-        stamp = f"{state} {language} {table.options}"
-        # A row that fits several photos may fit one after any change.
-        is_due = table.table_id in awaited or (table.has_ambiguous and work.is_stale("tables"))
-        if stamp == table.stamp and not is_due:
-            notes.append(" ".join(table.problems or []))
-            continue
-        try:
-            notes.append(" ".join(_Refresh(work, table, files(), language).store(stamp)))
-        except SearchEngineError as error:
-            notes.append(f"{error} The keywords that it gave before are kept.")
-            stamp = f"{_HELD}{state}" if isinstance(error, _ShrunkError) else ""
-            work.execute("UPDATE keyword_tables SET stamp = ? WHERE path = ?", [stamp, table.path])
+    work.execute(sql("store/follow_retouches"))
+    refresh = _Refresh(work, list(unread) if listed else [], language)
+    notes = [refresh.note(table) for table in msgspec.convert(listed, list[_Registered])]
     work.execute("DELETE FROM arrivals")
     work.mark_fresh("tables")
     return list(filter(None, notes))
@@ -144,100 +132,84 @@ class _ShrunkError(SearchEngineError):
 
 
 class _Refresh:
-    """One reading of one table."""
+    def __init__(self, work: Work, unread: list[File], language: str | None) -> None:
+        self._work, self._unread, self._language = work, unread, language
+        self._keeps_waiting_rows = not work.get("settings", {}).get("exclude")
 
-    def __init__(
-        self, work: Work, stored: _Registered, files: dict[File, int | None], language: str | None
-    ) -> None:
-        self._work, self._stored, self._files = work, stored, files
-        self._earlier = records.read_bindings(work, stored.table_id)
-        bound = {name for name, binding in self._earlier.items() if binding.image_id}
-        options = msgspec.json.decode(stored.options, type=TableOptions)
-        table = open_table(stored.path, options, list(files), bound, language)
-        self._summary, self._rows = table.summary(), table.rows()
-        self._described = sum(bool(row.keywords or row.caption) for row in self._rows)
+    def note(self, table: _Registered) -> str:
+        """Brings the table up to date, and says what is wrong with it."""
+        work, state, news = self._work, file_stamp(table.path), []
+        stamp = f"{state} {self._language} {self._keeps_waiting_rows} {table.options}"
+        try:
+            if (
+                stamp != table.stamp
+                # A row that fits several photos may fit one after any change.
+                or (table.has_ambiguous and work.is_stale("tables"))
+                or not place_waiting_rows(work, table.table_id, table.path, self._unread)
+            ):
+                news = self._read(table, stamp)
+        except SearchEngineError as error:
+            stamp = f"{_HELD}{state}" if isinstance(error, _ShrunkError) else ""
+            work.execute("UPDATE keyword_tables SET stamp = ? WHERE path = ?", [stamp, table.path])
+            return f"{error} The keywords that it gave before are kept."
+        unmatched = waiting_rows.unmatched(work, table.table_id, ROWS_SHOWN + 1)
+        standing = RowNotes(display(table.path), table.row_count).unmatched(*unmatched)
+        return _joined([*news, standing, table.problems])
 
-    def store(self, stamp: str) -> list[str]:
-        work, stored = self._work, self._stored
-        news = self._news()
-        placed, keys = defaultdict[int, list[Row]](list), defaultdict[int, int](int)
-        self._bind()
-        for name, rows in self._named.items():
-            binding = self._bindings[name]
-            if binding.image_id and binding.image_id in self._pictures:
-                placed[binding.image_id] += rows
-                # The name counts too, since it is one of the fields.
-                total = keys[binding.image_id] + (binding.rows_key or 0) + int(name[:16], 16)
-                keys[binding.image_id] = total % 2**64
-        problems, astray = self._report()
-        outdated = records.outdated_images(work, stored.table_id, keys)
+    @cached_property
+    def _files(self) -> dict[File, int | None]:
+        return dict.fromkeys(self._unread) | indexed_files(self._work)
+
+    def _read(self, stored: _Registered, stamp: str) -> list[str]:
+        """Updates `stored` too. Returns what is to be said of this reading alone."""
+        work = self._work
+        earlier = records.read_bindings(work, stored.table_id)
+        summary, rows = self._rows(stored, {name for name in earlier if earlier[name].image_id})
+        described = sum(bool(row.keywords or row.caption) for row in rows)
+        news = _changes(stored, summary, described)
+        pictures = dict(work.execute("SELECT image_id, md5(picture_key) FROM files").fetchall())
+        placement = Placement(rows, stored.path, self._files, earlier, pictures)
+        notes = RowNotes(display(stored.path), len(rows))
+        stored.row_count = len(rows)
+        stored.problems = _joined(
+            [notes.ambiguous(placement.ambiguous), notes.gone(placement.gone)]
+        )
+        outdated = records.outdated_images(work, stored.table_id, placement.keys)
         with work.change("captions") if outdated else database.transaction(work.connection):
-            records.replace_rows(work, stored.table_id, {n: placed[n] for n in outdated}, keys)
-            records.write_bindings(work, stored.table_id, self._earlier, self._bindings)
+            placement.store(work, stored.table_id, outdated, self._keeps_waiting_rows)
             work.execute(
-                "UPDATE keyword_tables SET stamp = ?, described = ?, summary = ?, problems = ?, "
-                "has_ambiguous = ? WHERE table_id = ?",
-                [
-                    stamp,
-                    self._described,
-                    self._summary,
-                    problems,
-                    self._has_ambiguous,
-                    stored.table_id,
-                ],
-            )
-        return news + problems + astray
+                "UPDATE keyword_tables SET stamp = ?, described = ?, summary = ?, row_count = ?, "
+                "problems = ?, has_ambiguous = ? WHERE table_id = ?",
+                [stamp, described, summary, len(rows), stored.problems,
+                 bool(placement.ambiguous), stored.table_id],
+            )  # fmt: skip
+        return [*news, notes.astray(placement.astray)]
 
-    def _news(self) -> list[str]:
-        """What has changed for the worse since the last reading."""
-        stored, path, news = self._stored, display(self._stored.path), []
-        if not self._rows:
-            raise SearchEngineError(f"{path} is empty now.")
-        if 2 * self._described < stored.described:
-            loss = (
-                f"{path} now has keywords or captions in {self._described:,} of its rows, "
-                f"where it had them in {stored.described:,}"
-            )
-            if stored.described - self._described >= _MIN_ROWS_LOST:
-                raise _ShrunkError(f"{loss}; if that is meant, name it again with --keywords.")
-            news.append(f"{loss}.")
-        elif stored.summary is None and not self._described:
-            news.append(f"{path} gave no keywords or captions; --keyword-column names a column.")
-        if stored.summary not in (None, self._summary):
-            news.append(f"The columns of {path} have changed. It now has {self._summary}")
-        return news
+    def _rows(self, stored: _Registered, bound: set[str]) -> tuple[str, list[Row]]:
+        options = msgspec.json.decode(stored.options, type=TableOptions)
+        table = open_table(stored.path, options, list(self._files), bound, self._language)
+        if not (rows := table.rows()):
+            raise SearchEngineError(f"{display(stored.path)} is empty now.")
+        return table.summary(), rows
 
-    def _bind(self) -> None:
-        folder, image_ids = os.path.dirname(self._stored.path), list(self._files.values())
-        self._matching = matching = match_rows(self._rows, folder, list(self._files))
-        self._named: dict[str, list[Row]] = defaultdict(list)
-        for row in self._rows:
-            self._named[name_key(row.file)].append(row)
-        self._found = {
-            name_key(row.file): n for at, row in matching.matched if (n := image_ids[at])
-        }
-        listed = self._work.execute("SELECT image_id, md5(picture_key) FROM files")
-        self._pictures: dict[int, str] = dict(listed.fetchall())
-        names = {name: unbound(rows[0].file, rows) for name, rows in self._named.items()}
-        exact = set(map(name_key, matching.exact))
-        self._bindings = Binder(self._earlier, names, self._found, exact, self._pictures).bindings()
 
-    def _report(self) -> tuple[list[str], list[str]]:
-        """The problems that stand until the next reading, and what is said of this one alone."""
-        gone, astray = [], []
-        for name, rows in self._named.items():
-            image_id, found = self._bindings[name].image_id, self._found.get(name)
-            if image_id and image_id not in self._pictures:
-                gone += rows
-            elif found not in (None, image_id):
-                astray += rows
-        unmatched, ambiguous = (
-            [row for row in rows if not self._bindings[name_key(row.file)].image_id]
-            for rows in (self._matching.unmatched, self._matching.ambiguous)
+def _changes(stored: _Registered, summary: str, described: int) -> list[str]:
+    """What the user may not expect of a table. One that has lost many rows is refused."""
+    path, news = display(stored.path), []
+    if 2 * described < stored.described:
+        loss = (
+            f"{path} now has keywords or captions in {described:,} of its rows, "
+            f"where it had them in {stored.described:,}"
         )
-        self._has_ambiguous = bool(ambiguous)
-        reading = TableReading(
-            display(self._stored.path), len(self._rows), [], unmatched, ambiguous
-        )
-        problems = reading.problems() + ([reading.gone(gone)] if gone else [])
-        return problems, [reading.astray(astray)] if astray else []
+        if stored.described - described >= _MIN_ROWS_LOST:
+            raise _ShrunkError(f"{loss}; if that is meant, name it again with --keywords.")
+        news.append(f"{loss}.")
+    elif stored.summary is None and not described:
+        news.append(f"{path} gave no keywords or captions; --keyword-column names a column.")
+    if stored.summary not in (None, summary):
+        news.append(f"The columns of {path} have changed. It now has {summary}")
+    return news
+
+
+def _joined(sentences: Iterable[str | None]) -> str:
+    return " ".join(filter(None, sentences))

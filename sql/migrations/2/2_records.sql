@@ -8,7 +8,8 @@ ALTER TABLE notes ADD COLUMN rows_key UBIGINT;
 
 ALTER TABLE keyword_tables ADD COLUMN described BIGINT DEFAULT 0;
 ALTER TABLE keyword_tables ADD COLUMN summary VARCHAR;
-ALTER TABLE keyword_tables ADD COLUMN problems VARCHAR[];
+ALTER TABLE keyword_tables ADD COLUMN row_count BIGINT DEFAULT 0;
+ALTER TABLE keyword_tables ADD COLUMN problems VARCHAR;
 ALTER TABLE keyword_tables ADD COLUMN has_ambiguous BOOLEAN DEFAULT false;
 
 -- Until the tables are read again, which clearing their stamps brings about.
@@ -31,5 +32,14 @@ INSERT INTO table_bindings (table_id, name_key, listed, image_id, picture_hash)
 SELECT DISTINCT ON (table_id, name) table_id, md5(name), true, image_id, md5(picture_key)
 FROM table_matches JOIN files USING (image_id);
 DROP TABLE table_matches;
+
+CREATE TABLE waiting_rows (
+    table_id INTEGER NOT NULL,
+    name_key VARCHAR NOT NULL,
+    bare_key UBIGINT NOT NULL,
+    line BIGINT NOT NULL,
+    is_unmatched BOOLEAN NOT NULL,
+    content BLOB
+);
 
 CREATE TABLE arrivals (image_id BIGINT NOT NULL);

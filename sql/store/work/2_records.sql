@@ -10,7 +10,8 @@ CREATE TABLE keyword_tables (
     stamp VARCHAR,  -- changes with the table and its options
     described BIGINT DEFAULT 0,  -- rows with keywords or a caption
     summary VARCHAR,  -- which columns were taken for what
-    problems VARCHAR[],
+    row_count BIGINT DEFAULT 0,
+    problems VARCHAR,  -- apart from the rows that match no photo
     has_ambiguous BOOLEAN DEFAULT false
 );
 
@@ -25,6 +26,17 @@ CREATE TABLE table_bindings (
     listed BOOLEAN NOT NULL,
     image_id BIGINT,
     picture_hash VARCHAR
+);
+
+-- The rows that have never had a photo. Where an index excludes photos, a row may be about one of
+-- those, so its `content` is not kept.
+CREATE TABLE waiting_rows (
+    table_id INTEGER NOT NULL,
+    name_key VARCHAR NOT NULL,
+    bare_key UBIGINT NOT NULL,
+    line BIGINT NOT NULL,
+    is_unmatched BOOLEAN NOT NULL,
+    content BLOB
 );
 
 -- The files that have been read since the tables were last brought up to date.
