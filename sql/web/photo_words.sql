@@ -31,4 +31,4 @@ JOIN words USING (word_id)
 LEFT JOIN written USING (word_id)
 WHERE source NOTNULL
     OR ($image_id NOT IN (FROM internal.done) AND ((rank <= 5 AND probability >= 0.05) OR passes))
-ORDER BY 4 DESC, word;
+ORDER BY source ISNULL, 5 DESC, word;

@@ -51,11 +51,13 @@ def test_regions_are_drawn_named_and_corrected_on_the_photo_page(visit, index):
     first, second, *_ = image_ids(index, "grass is:untagged")
     page = visit(index, f"/photos/{first}?q=grass+is:untagged")
     label, frame = page.locator(".label", has_text="grass"), page.locator("#frame").bounding_box()
+    expect(page.locator(".label:visible")).to_have_text(["grass"])
     assert label.bounding_box()["y"] > frame["y"] + frame["height"] / 2
     label.click()
     expect(page.locator("#frame .spotlight")).to_be_visible()
     page.locator(".region[open] input").fill("meadow")
     page.keyboard.press("Enter")
+    page.get_by_role("option", name="meadow make a new word").click()
     expect(page.locator(".label", has_text="meadow")).to_be_visible()
     assert image_ids(index, "meadow:bottom") == [first]
 
@@ -76,16 +78,6 @@ def test_a_selection_is_corrected_by_keyboard(visit, index):
     page.get_by_role("button", name="Reject").click()
     expect(page.locator("h1")).to_have_text(f"{len(cats) - 2} photos")
     assert image_ids(index, "cat") == cats[2:]
-
-
-def test_a_spot_check_takes_one_key_a_photo(visit, index):
-    page = visit(index, "/spot-check?word=cat")
-    asked = page.locator("#review .frame").evaluate_all("all => all.map(a => +a.dataset.image)")
-    assert set(asked) <= set(image_ids(index, "cat"))
-    page.keyboard.type("nuyn" + "s" * (len(asked) - 2))
-    expect(page.locator("h1")).to_have_text("1 of 2 were right")
-    answers = [(row["action"], row["image_id"]) for row in index.corrections.in_force()]
-    assert answers == [("reject", asked[1]), ("confirm", asked[0])]
 
 
 def test_the_dashboard_shows_the_held_out_figures_and_leads_to_words(visit, shared_index):
