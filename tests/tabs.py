@@ -10,7 +10,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-_PATIENCE_SECONDS = 60
+_PATIENCE_SECONDS = 45
 _GLANCE_SECONDS = 0.3
 _WEBDRIVER_KEYS = {
     "Enter": "\ue007", "Tab": "\ue004", "Escape": "\ue00c", "Backspace": "\ue003",

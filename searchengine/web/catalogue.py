@@ -109,7 +109,7 @@ def read_words(query: Typed) -> dict[str, Any]:
 
 def _not_done(listing: Listing, count: int) -> tuple[int, list[Result]]:
     """How many of the results are not done, and the first of those."""
-    if not listing.has_example:
+    if not (listing.has_example or listing.closest):
         found = replace(listing, q=narrowed(listing.q, "-is:done")).results(count, 0)
         return found.total, found.results
     results = listing.results(MAX_RESULTS, 0).results

@@ -20,6 +20,7 @@ _SOURCES = {
     "table": "Keyword from a table",
     "folder": "Name of its folder",
     "caption": "In the caption",
+    "record": "In its record",
     "correction": "Confirmed by a person",
     "rejection": "Rejected by a person",
     "model": "Found by the model",
@@ -65,7 +66,7 @@ def file_name(path: str) -> str:
 
 
 def source_name(source: str) -> str:
-    return _SOURCES.get(source, f"In its {source}")
+    return _SOURCES[source]
 
 
 def command(arguments: str) -> str:

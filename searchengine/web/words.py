@@ -14,6 +14,7 @@ from searchengine.web.photos import picture
 from searchengine.web.queries.blobs import blob_details
 from searchengine.web.queries.covers import cover
 from searchengine.web.queries.photos import has_pixels
+from searchengine.web.queries.progress import keyworded, suggested
 from searchengine.web.queries.words import (
     VERDICTS,
     WordChoice,
@@ -50,10 +51,12 @@ def table_file() -> Response:
 
 @words.get("/word")
 def word() -> str:
-    details = word_details(searcher(), requested_word())
+    asked = requested_word()
+    details = word_details(searcher(), asked)
     return render_template(
         "word.html",
         word=details,
+        queries={"keyworded": keyworded(asked), "suggested": suggested(asked)},
         curve=charts.word_curve(details),
         kinds=get_args(Kind),
         has_pixels=has_pixels(searcher()),

@@ -204,6 +204,7 @@ const KEYS = { Enter: "save", ArrowRight: "skip", ArrowLeft: "back", ".": "copy"
 
 on("keydown", "body", (_, event) => {
   const { key } = event;
+  if (event.defaultPrevented) return undefined;
   if (event.target === field && !field.value && key === "Enter") field.blur();
   else if (isTyping(event) || (key === "Enter" && event.target.closest("a, button"))) return undefined;
   const isUndo = key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey);

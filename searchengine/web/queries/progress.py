@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from searchengine.resources import sql
-from searchengine.search.filters import read_filter
 from searchengine.search.searcher import Searcher
 from searchengine.search.syntax import as_typed, quote
 from searchengine.search.vocabulary import Word
@@ -63,7 +62,11 @@ def folder_progress(searcher: Searcher, path: str | None = None) -> Progress:
 
 def suggested(word: Word) -> str:
     """The query for the photos to which only the model gives the word."""
-    return f"{as_typed(word.word)} is:suggested"
+    return f"word:{as_typed(word.word)} is:suggested"
+
+
+def keyworded(word: Word) -> str:
+    return f"word:{as_typed(word.word)} -is:suggested"
 
 
 def words_to_check(searcher: Searcher, count: int) -> list[Row]:
@@ -72,7 +75,7 @@ def words_to_check(searcher: Searcher, count: int) -> list[Row]:
     words = {word.word_id: word for word in searcher.vocabulary.by_id(ranked)}
     found: list[Row] = []
     for word in filter(None, map(words.get, ranked)):
-        if len(found) < count and (total := searcher.count(word) - word.photos):
+        if len(found) < count and (total := searcher.total(suggested(word))):
             found.append({"word": word.word, "suggestions": total})
     return sorted(found, key=lambda row: -row["suggestions"])
 
@@ -85,9 +88,8 @@ def _most_suggested(searcher: Searcher) -> list[int]:
 
 @until_corrected
 def _tree(searcher: Searcher) -> Folder:
-    query = sql("web/progress").format(untagged=read_filter("is", "untagged").condition)
     root = Folder()
-    for row in searcher.snapshot.rows(query):
+    for row in searcher.snapshot.rows(sql("web/progress")):
         trail = [root]
         for name in filter(None, _SEPARATOR.split(row["directory"])):
             trail.append(trail[-1].children[name])

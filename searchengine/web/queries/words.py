@@ -11,6 +11,7 @@ from searchengine.store.database import Row
 from searchengine.text.words import word_key
 from searchengine.web.queries.blobs import blobs_of_word
 from searchengine.web.queries.lookup import NotFoundError, spelled_out
+from searchengine.web.queries.progress import keyworded, suggested
 
 VERDICTS = (
     "trusted", "worth a look", "needs examples", "not measured yet", "hard to see", "proposed",
@@ -84,7 +85,8 @@ def word_details(searcher: Searcher, word: Word) -> Row:
     scored = {"cutoff": word.cutoff}
     return word_row(searcher, word) | {
         "found": searcher.count(word),
-        "suggested": searcher.count(word) - word.photos,
+        "keyworded": searcher.total(keyworded(word)),
+        "suggested": searcher.total(suggested(word)),
         "cluster": [each.word for each in searcher.vocabulary.cluster_of(word)],
         "blobs": blobs_of_word(searcher, word),
         "curve": held_out(
