@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from searchengine.arrays import Array, Columns
-from searchengine.evaluation.counts import share
 from searchengine.evaluation.masks import NO_LABEL, Overlaps
 from searchengine.evaluation.tables import rows_where, stacked
 from searchengine.lexicon.refinements.vocabulary import DROPPED
+from searchengine.metrics import share
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from searchengine.arrays import Array, Columns
+from searchengine.metrics import mean_scores, share
 
 GOOD_RECALL = 0.4
 GOOD_PRECISION = 0.15
 """The ECCV paper calls a word good when it is over both."""
-
-
-def share(part: Array | float, whole: Array | float) -> Array:
-    """part / whole, and 0 of nothing: a word that is never predicted has no precision to show."""
-    shares: Array = np.where(whole, part, 0) / np.where(whole, whole, 1)
-    return shares
-
-
-def harmonic_mean(first: float, second: float) -> float:
-    return float(share(2 * first * second, first + second))
 
 
 @dataclass(frozen=True)
@@ -63,13 +54,8 @@ class Counts:
 
         `share_right` and `share_found` pool the words instead, so frequent ones count for more.
         """
-        scored = self.support > 0
-        precision = float(share(self.precision[scored].sum(), scored.sum()))
-        recall = float(share(self.recall[scored].sum(), scored.sum()))
         return {
-            "f1": harmonic_mean(precision, recall),
-            "precision": precision,
-            "recall": recall,
+            **mean_scores(self.true_positives, self.predicted, self.support),
             "given": int(self.predicted.sum()),
             "share_right": float(share(self.true_positives.sum(), self.predicted.sum())),
             "share_found": float(share(self.true_positives.sum(), self.support.sum())),

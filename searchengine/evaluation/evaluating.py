@@ -53,10 +53,10 @@ def measure(
     masks = Masks(mask_folder) if mask_folder else None
     word_ids = evaluator.vocabulary.word_ids
     given = read_truth(snapshot, truth_file, word_ids, progress) if truth_file else None
-    if given is None and not len(evaluator.taught.rows):
+    if given is None and not len(evaluator.trained_on.rows):
         raise SearchEngineError("No photo has keywords to score against; give some with --truth.")
     progress.start("Measuring")
-    truth = (given or evaluator.taught).at_most(evaluator.most_photos)
+    truth = (given or evaluator.trained_on).at_most(evaluator.most_photos)
     trial = evaluator.trial(truth)
     if given:
         measured = _against_truth(evaluator, truth, trial)
@@ -99,7 +99,7 @@ def in_words(snapshot: Snapshot, measured: Measured) -> Evaluation:
 
 
 def _against_truth(evaluator: Evaluator, truth: Truth, trial: Trial) -> Measured:
-    seen = int(np.isin(truth.photos.picture_ids[truth.rows], evaluator.taught.rows).sum())
+    seen = int(np.isin(truth.photos.picture_ids[truth.rows], evaluator.trained_on.rows).sum())
     notes = list(truth.notes)
     if seen:
         notes.append(
@@ -110,12 +110,12 @@ def _against_truth(evaluator: Evaluator, truth: Truth, trial: Trial) -> Measured
     return Measured(scores, word_tables(trial), notes)
 
 
-def _held_out(snapshot: Snapshot, taught: Truth, trial: Trial) -> Measured:
+def _held_out(snapshot: Snapshot, trained_on: Truth, trial: Trial) -> Measured:
     """The published model has seen every keyworded photo, so these are the figures of training."""
     query = "SELECT scores FROM runs WHERE run_id = ?"
     held_out = json.loads(snapshot.value(query, [snapshot.manifest.run_id]))
     scores = {"scored_on": "held-out", **held_out, "training": summarize(trial)}
-    return Measured(scores, _stored(snapshot, WORD_TABLES), list(taught.notes))
+    return Measured(scores, _stored(snapshot, WORD_TABLES), list(trained_on.notes))
 
 
 def _stored(snapshot: Snapshot, names: tuple[str, ...]) -> dict[str, Columns]:
@@ -133,11 +133,11 @@ def _add_correspondence(
     """Scores the masks of `pictures`; without those, of photos that the model never saw."""
     class_ids = masks.word_ids(snapshot.rows("SELECT word_id, word FROM words"))
     masked = masks.find(snapshot.rows(sql("evaluation/images")))
-    taught = set(evaluator.taught.rows.tolist())
+    trained_on = set(evaluator.trained_on.rows.tolist())
     if pictures is not None:
         wanted = set(pictures.tolist())
         masked = [photo for photo in masked if photo.picture_id in wanted]
-    elif unseen := [photo for photo in masked if photo.picture_id not in taught]:
+    elif unseen := [photo for photo in masked if photo.picture_id not in trained_on]:
         masked = unseen
     if not masked:
         raise SearchEngineError(
@@ -150,15 +150,15 @@ def _add_correspondence(
         "WHERE picture_id IN (SELECT unnest(?))",
         [rows],
     )
-    judge = Correspondence(
+    scorer = Correspondence(
         masks.overlaps(masked, outlines), evaluator.columns_of(class_ids), evaluator.model.word_ids
     )
     names = evaluator.region_names(snapshot.pictures, np.array(rows))
-    summaries = {method: judge.summary(each) for method, each in names.items()}
-    measured.tables["correspondence"] = judge.table(names)
+    summaries = {method: scorer.summary(each) for method, each in names.items()}
+    measured.tables["correspondence"] = scorer.table(names)
     measured.scores["correspondence"] = {
         "photos": len(rows),
-        "trained_on": len(taught.intersection(rows)),
+        "trained_on": len(trained_on.intersection(rows)),
         **summaries.pop("model"),
         "baselines": summaries,
     }

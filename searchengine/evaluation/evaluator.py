@@ -1,21 +1,17 @@
 """Tries a published model on any photos, beside the table that its EM started from."""
 
-from dataclasses import fields
-from typing import Any
-
 import numpy as np
-from scipy.sparse import csr_array, issparse, vstack
+from scipy.sparse import csr_array
 
 from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
 from searchengine.evaluation.trial import Trial, Vocabulary
-from searchengine.evaluation.truth import Truth, taught_keywords
+from searchengine.evaluation.truth import Truth, trained_keywords
+from searchengine.lexicon.alignment import rows_to_one
 from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.examples import Pictures
 from searchengine.lexicon.model import photo_means
-from searchengine.lexicon.predict import annotate_in_batches
 from searchengine.lexicon.refinements.vocabulary import word_columns
-from searchengine.lexicon.translating import rows_to_one
 from searchengine.store.snapshot import Snapshot
 
 MAX_CELLS = 10_000_000
@@ -30,10 +26,12 @@ class Evaluator:
                 "`searchengine index`."
             )
         self.model = snapshot.model
-        word_ids, self.taught = taught_keywords(snapshot)
+        word_ids, self.trained_on = trained_keywords(snapshot)
         listed = snapshot.rows("SELECT word_id, model_word_id FROM lexicon.model_words")
         self._clusters = {row["word_id"]: row["model_word_id"] for row in listed}
-        self.vocabulary = Vocabulary.of(word_ids, self.taught.keywords, self.model, self._clusters)
+        self.vocabulary = Vocabulary.of(
+            word_ids, self.trained_on.keywords, self.model, self._clusters
+        )
         self.most_photos = MAX_CELLS // len(word_ids)
 
         pairs = snapshot.columns("SELECT blob_id, word_id, count FROM cooccurrence")
@@ -46,21 +44,28 @@ class Evaluator:
 
     def trial(self, truth: Truth) -> Trial:
         batches, together = [], []
-        for photos, said in annotate_in_batches(self.model, truth.photos, truth.rows):
-            together.append(photo_means(photos.region_starts, self._by_cooccurrence(said)))
-            batches.append(said)
+        for photos in truth.photos.batches(truth.rows, len(self.model.word_ids)):
+            annotations = self.model.predict(photos)
+            together.append(photo_means(photos.region_starts, self._by_cooccurrence(annotations)))
+            batches.append(annotations)
         owners = np.repeat(
             np.arange(len(truth.rows)), np.diff(truth.photos.region_starts)[truth.rows]
         )
-        return Trial(self.vocabulary, truth.keywords, _joined(batches), owners, np.vstack(together))
+        return Trial(
+            self.vocabulary,
+            truth.keywords,
+            Annotations.joined(batches),
+            owners,
+            np.vstack(together),
+        )
 
     def region_names(self, photos: Pictures, rows: Array) -> dict[str, Array]:
         """Each region's column, by the model and by each baseline."""
         named, together = [], []
-        for _, said in annotate_in_batches(self.model, photos, rows):
-            words = self._by_cooccurrence(said)
+        for annotations in map(self.model.predict, photos.batches(rows, len(self.model.word_ids))):
+            words = self._by_cooccurrence(annotations)
             together.append(np.where(words.sum(axis=1) > 0, words.argmax(axis=1), UNNAMED))
-            named.append(said.region_names)
+            named.append(annotations.region_names)
         names = np.concatenate(named)
         return {
             "model": names,
@@ -68,15 +73,7 @@ class Evaluator:
             "cooccurrence": np.concatenate(together),
         }
 
-    def _by_cooccurrence(self, said: Annotations) -> csr_array:
+    def _by_cooccurrence(self, annotations: Annotations) -> csr_array:
         """(regions, columns): p(word | region) before EM."""
-        blobs = self.model.codebook.matrix(said.blobs, said.blob_weights)
+        blobs = self.model.codebook.matrix(annotations.blobs, annotations.blob_weights)
         return blobs @ self._start
-
-
-def _joined(batches: list[Annotations]) -> Annotations:
-    def joined(name: str) -> Any:
-        parts = [getattr(said, name) for said in batches]
-        return vstack(parts, "csr") if issparse(parts[0]) else np.concatenate(parts)
-
-    return Annotations(**{each.name: joined(each.name) for each in fields(Annotations)})

@@ -3,18 +3,7 @@
 import numpy as np
 
 from searchengine.arrays import Array
-from searchengine.evaluation.counts import share
-
-
-def best_words(priorities: Array, counts: Array | int) -> Array:
-    """(photos, words) bool: each photo's `counts` best words. A tie goes to the earlier word."""
-    photos, words = priorities.shape
-    wanted = np.minimum(np.broadcast_to(counts, photos), words)[:, None]
-    last = np.take_along_axis(np.sort(priorities), words - np.maximum(wanted, 1), axis=1)
-    better, tied = priorities > last, priorities == last
-    places_left = wanted - better.sum(axis=1, keepdims=True)
-    best: Array = better | (tied & (tied.cumsum(axis=1, dtype=np.int32) <= places_left))
-    return best
+from searchengine.metrics import best_words, share
 
 
 def photo_measures(densities: Array, truth: Array, word_counts: Array) -> dict[str, float | None]:

@@ -9,8 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array, Columns, places_in_groups
-from searchengine.evaluation.counts import Counts, share
-from searchengine.evaluation.photo_measures import best_words
+from searchengine.evaluation.counts import Counts
 from searchengine.evaluation.tables import rows_where, stacked
 from searchengine.evaluation.trial import Trial
 from searchengine.lexicon.refinements.refusing import (
@@ -19,6 +18,7 @@ from searchengine.lexicon.refinements.refusing import (
     region_annotation,
     sure_regions,
 )
+from searchengine.metrics import best_words, share
 
 WORDS_A_BLOB = 3
 
@@ -55,14 +55,14 @@ def best_word_scores(trial: Trial) -> Columns:
 def null_sweep(trial: Trial, translation: csr_array) -> Columns:
     """Thesis table 4.26. `translation` is (blobs, columns), for the blobs that name regions."""
     best = translation.max(axis=1).toarray()
-    said = trial.annotations
+    annotations = trial.annotations
 
     def row(threshold: float) -> dict[str, Any]:
         return {
             "threshold": threshold,
             "blobs": np.count_nonzero(best > threshold),
             "words": len(predictable_words(translation, threshold)),
-            "regions": np.count_nonzero(sure_regions(said, threshold)),
+            "regions": np.count_nonzero(sure_regions(annotations, threshold)),
             **count_region_words(trial, threshold).summary(),
         }
 

@@ -10,8 +10,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array, Columns, places_in_groups
-from searchengine.evaluation.counts import share
-from searchengine.evaluation.photo_measures import best_words
 from searchengine.evaluation.tables import rows_where, stacked
 from searchengine.evaluation.trial import Trial, Vocabulary
 from searchengine.evaluation.word_measures import (
@@ -19,11 +17,12 @@ from searchengine.evaluation.word_measures import (
     count_at_five,
     count_words,
     headline,
-    keyword_ranks,
+    rankable_words,
 )
-from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.examples import TrainingSet
 from searchengine.lexicon.refinements.vocabulary import DROPPED
 from searchengine.lexicon.training import Trained
+from searchengine.metrics import best_words, relevant_ranks, share
 
 WORD_TABLES = ("word_scores", "word_curves", "confusions", "threshold_sweep", "calibration")
 THRESHOLDS = np.arange(1, 20) / 20
@@ -44,15 +43,15 @@ class Report:
     tables: dict[str, Columns] = field(default_factory=dict)
 
 
-def held_out_report(examples: Examples, trained: Trained) -> Report:
+def held_out_report(data: TrainingSet, trained: Trained) -> Report:
     """Measures a training on the keyworded photos that it held out."""
     held_out = trained.held_out
-    if held_out is None or not examples.keywords[held_out.rows].count_nonzero():
+    if held_out is None or not data.keywords[held_out.rows].count_nonzero():
         return Report({"statement": TOO_LITTLE_DATA})
-    photos, taught = examples.photos, examples.keywords[np.flatnonzero(examples.present)]
+    photos, trained_on = data.pictures, data.keywords[np.flatnonzero(data.present)]
     trial = Trial(
-        vocabulary=Vocabulary.of(examples.word_ids, taught, trained.model, trained.clusters),
-        truth=examples.keywords[held_out.rows],
+        vocabulary=Vocabulary.of(data.word_ids, trained_on, trained.model, trained.clusters),
+        truth=data.keywords[held_out.rows],
         annotations=held_out.annotations,
         region_photos=np.repeat(
             np.arange(len(held_out.rows)), np.diff(photos.region_starts)[held_out.rows]
@@ -112,7 +111,8 @@ def _word_curves(trial: Trial) -> Columns:
         }
 
     nothing = np.empty(0, int)
-    curves = [points(*ranks) for ranks in keyword_ranks(trial, trial.annotations.scores)]
+    words = rankable_words(trial, trial.annotations.scores)
+    curves = [points(word, *relevant_ranks(scores, having)) for word, scores, having in words]
     return stacked(curves or [points(0, nothing, nothing, nothing)])
 
 
@@ -158,17 +158,19 @@ def _calibration(trial: Trial) -> Columns:
 
 
 def _telling_predictions(trial: Trial, picture_ids: Array) -> Columns:
-    """For each word, every photo that has it and the best-scoring photos that do not."""
-    vocabulary, said = trial.vocabulary, trial.annotations
+    """For each word, every photo that has it or matches it, and the best-scoring of the others."""
+    vocabulary, annotations = trial.vocabulary, trial.annotations
     words = np.flatnonzero(vocabulary.columns != DROPPED)
     columns = vocabulary.columns[words]
     truth = trial.truth[:, words].T.toarray()
-    others = np.where(truth, -np.inf, said.scores.T[columns])
-    rows, photos = (truth | best_words(others, MISTAKES_A_WORD)).nonzero()
+    others = np.where(truth, -np.inf, annotations.scores.T[columns])
+    rows, photos = (
+        truth | trial.matches.T[columns] | best_words(others, MISTAKES_A_WORD)
+    ).nonzero()
     return {
         "word_id": vocabulary.word_ids[words[rows]],
         "picture_id": picture_ids[photos],
-        "probability": said.probabilities[photos, columns[rows]],
-        "score": said.scores[photos, columns[rows]],
+        "probability": annotations.probabilities[photos, columns[rows]],
+        "score": annotations.scores[photos, columns[rows]],
         "is_keyword": truth[rows, photos],
     }

@@ -1,4 +1,4 @@
-"""What a model said of some photos, beside what people said: the input of every measure."""
+"""What a model said of some photos, beside what people annotations: the input of every measure."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -108,9 +108,9 @@ class Trial:
 
     @property
     def model_guess(self) -> Guess:
-        said = self.annotations
-        densities = said.probabilities if self.vocabulary.calibrated else said.scores
-        return Guess(said.scores, said.priorities, densities)
+        annotations = self.annotations
+        densities = annotations.probabilities if self.vocabulary.calibrated else annotations.scores
+        return Guess(annotations.scores, annotations.priorities, densities)
 
     @property
     def baselines(self) -> dict[str, Guess]:

@@ -40,27 +40,30 @@ class Truth:
         return Truth(self.photos, self.rows[kept], self.keywords[kept], [*self.notes, note])
 
 
-def taught_keywords(snapshot: Snapshot) -> tuple[Array, Truth]:
+def trained_keywords(snapshot: Snapshot) -> tuple[Array, Truth]:
     """The ids of the words that the model was taught or proposes, and what people taught it."""
-    lessons = snapshot.columns(sql("evaluation/taught"))
+    labels = snapshot.columns(sql("evaluation/trained_keywords"))
     scored = snapshot.columns("SELECT word_id FROM lexicon.model_words")
-    word_ids = np.union1d(lessons["word_id"], scored["word_id"])
-    columns = np.searchsorted(word_ids, lessons["word_id"])
-    return word_ids, _truth(snapshot.pictures, lessons["picture_id"], columns, len(word_ids), [])
+    word_ids = np.union1d(labels["word_id"], scored["word_id"])
+    columns = np.searchsorted(word_ids, labels["word_id"])
+    return word_ids, _truth(snapshot.pictures, labels["picture_id"], columns, len(word_ids), [])
 
 
 def read_truth(snapshot: Snapshot, path: Path, word_ids: Array, progress: Progress) -> Truth:
     """A keyword table for an index of photos, or a table of blobs for an index of those."""
     notes: list[str] = []
-    if snapshot.manifest.settings["tokens"]:
-        photos, said = _token_photos(snapshot, path)
+    if snapshot.manifest.settings.tokens:
+        photos, labels = _token_photos(snapshot, path)
     else:
-        photos, said = snapshot.pictures, _table_photos(snapshot, path, notes, progress)
+        photos, labels = snapshot.pictures, _table_photos(snapshot, path, notes, progress)
 
     column_of = {word_id: column for column, word_id in enumerate(word_ids.tolist())}
-    listed = snapshot.rows("SELECT key, word_id FROM catalog.vocabulary")
-    columns = {row["key"]: column_of.get(row["word_id"]) for row in listed}
-    pairs = [(row, word_key(word.text)) for row, words in said.items() for word in words]
+    listed = snapshot.rows("SELECT key, spelling_id, word_id FROM internal.spellings")
+    # Spellings that were merged after the training still have columns of their own.
+    columns = {
+        r["key"]: column_of.get(r["spelling_id"], column_of.get(r["word_id"])) for r in listed
+    }
+    pairs = [(row, word_key(word.text)) for row, words in labels.items() for word in words]
     known = [(row, columns[key]) for row, key in pairs if columns.get(key) is not None]
     if not known:
         raise SearchEngineError(
@@ -71,7 +74,7 @@ def read_truth(snapshot: Snapshot, path: Path, word_ids: Array, progress: Progre
             f"Words of {path.name} that the model did not learn are not scored ({len(unknown):,}): "
             f"{_some(unknown)}"
         )
-    if bare := len(said) - len({row for row, _ in known}):
+    if bare := len(labels) - len({row for row, _ in known}):
         notes.append(f"Photos with none of the model's words are not scored ({bare:,}).")
     rows, words = np.array(known).T
     return _truth(photos, rows, words, len(word_ids), notes)
@@ -116,10 +119,10 @@ def _table_photos(
             notes.append(f"Rows that match {what} are not scored ({len(rows):,}): {_some(names)}")
 
     from_captions = _caption_words(snapshot, {row.caption for _, row in matching.matched})
-    said: dict[int, list[Keyword]] = defaultdict(list)
+    labels: dict[int, list[Keyword]] = defaultdict(list)
     for place, row in matching.matched:
-        said[picture_ids[place]] += [*row.keywords, *from_captions.get(row.caption, ())]
-    return said
+        labels[picture_ids[place]] += [*row.keywords, *from_captions.get(row.caption, ())]
+    return labels
 
 
 def _indexed_files(snapshot: Snapshot) -> dict[tuple[bytes, bytes], int]:
@@ -143,7 +146,7 @@ def _caption_words(
         return {}
     indexed = snapshot.rows("SELECT caption FROM images WHERE caption IS NOT NULL")
     texts += [line for row in indexed for line in row["caption"].splitlines()]
-    words = caption_keywords(texts, snapshot.manifest.settings["language"])
+    words = caption_keywords(texts, snapshot.manifest.settings.language)
     return dict(zip(texts, words, strict=True))
 
 

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from searchengine.arrays import Array
-from searchengine.evaluation.counts import Counts, share
-from searchengine.evaluation.photo_measures import best_words, photo_measures
+from searchengine.evaluation.counts import Counts
+from searchengine.evaluation.photo_measures import photo_measures
 from searchengine.evaluation.trial import Guess, Trial
 from searchengine.lexicon.refinements.vocabulary import DROPPED
 from searchengine.lexicon.settings import WORDS_A_PHOTO
+from searchengine.metrics import average_precision, best_words, share
 
 
 def count_words(trial: Trial, given: Array) -> Counts:
@@ -29,28 +30,21 @@ def count_at_five(trial: Trial, guess: Guess) -> Counts:
     return count_words(trial, best_words(guess.priorities, WORDS_A_PHOTO))
 
 
-def keyword_ranks(trial: Trial, scores: Array) -> Iterator[tuple[int, Array, Array, Array]]:
-    """For each word that can be ranked: the word and its keyworded photos, best first.
-
-    With them come the number of those photos, and of all photos, that score at least as well as
-    each. Counting ties against a photo keeps the figures from depending on the order of photos.
-    """
+def rankable_words(trial: Trial, scores: Array) -> Iterator[tuple[int, Array, Array]]:
+    """For each word that can be ranked: the word, every photo's score and its keyworded photos."""
     photos, _ = trial.keywords
     by_column = np.ascontiguousarray(scores.T)
     for word, having in enumerate(np.split(photos, trial.support.cumsum()[:-1])):
         column = trial.vocabulary.columns[word]
         if len(having) and column != DROPPED:
-            costs = -by_column[column]
-            ranked = having[np.argsort(costs[having], kind="stable")]
-            found = np.searchsorted(costs[ranked], costs[ranked], "right")
-            yield word, ranked, found, np.searchsorted(np.sort(costs), costs[ranked], "right")
+            yield word, by_column[column], having
 
 
 def average_precisions(trial: Trial, guess: Guess) -> Array:
-    """(words,): the mean of the precision at each keyworded photo; 0 for a dropped word."""
+    """(words,), with 0 for a dropped word."""
     precisions = np.zeros(len(trial.support))
-    for word, _, found, seen in keyword_ranks(trial, guess.scores):
-        precisions[word] = (found / seen).mean()
+    for word, scores, having in rankable_words(trial, guess.scores):
+        precisions[word] = average_precision(scores, having)
     return precisions
 
 

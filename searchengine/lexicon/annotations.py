@@ -1,12 +1,13 @@
 """What a model says of a batch of photos."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse, vstack
 
 from searchengine.arrays import Array
-from searchengine.lexicon.examples import Pictures
 
 UNNAMED = -1
 
@@ -18,9 +19,11 @@ class Annotations:
     scores: Array
     """(photos, words) float32: raw scores. Within a word, probability never falls as they rise."""
     probabilities: Array
-    """(photos, words) float32: how likely people are to give the photo that word."""
+    """(photos, words) float32: how likely the photo is to show that word."""
     priorities: Array
     """(photos, words) float32: orders the words of one photo, and may favour rare ones."""
+    best_regions: Array
+    """(photos, words) uint8: the number, from 1, of the region likeliest to show the word."""
     region_words: csr_array
     """(regions, words): p(word | region), read from the translation table."""
     region_names: Array
@@ -32,27 +35,23 @@ class Annotations:
     blob_weights: Array
     """(regions, k): rows sum to 1."""
 
+    @classmethod
+    def joined(cls, batches: Sequence["Annotations"]) -> "Annotations":
+        def join(name: str) -> Any:
+            parts = [getattr(batch, name) for batch in batches]
+            return vstack(parts, "csr") if issparse(parts[0]) else np.concatenate(parts)
+
+        return cls(**{each.name: join(each.name) for each in fields(cls)})
+
 
 @dataclass(frozen=True)
 class HeldOut:
     """Keyworded photos, each annotated by a model that never saw it, its shoot or its burst."""
 
     rows: Array
-    """(photos,): rows of the examples; a bounded sample of the keyworded ones."""
+    """(photos,): rows of the training set; a bounded sample of the keyworded ones."""
     annotations: Annotations
     cooccurrence_scores: Array
-    """(photos, words): p(word | photo) from the co-occurrence table, as a baseline."""
+    """(photos, words): p(word | photo) from the table that EM starts from, as a baseline."""
     method: str
     """How the photos were split, in a sentence for the dashboard."""
-
-
-def best_regions(photos: Pictures, said: Annotations, rows: Array, columns: Array) -> Array:
-    """For each (photo, word), the batch's row of the region that the table gives it most."""
-    starts, stops = photos.region_starts[rows], photos.region_starts[rows + 1]
-    if not len(rows):
-        return starts
-    places = np.arange((stops - starts).max())
-    regions = np.minimum(starts[:, None] + places, stops[:, None] - 1)
-    values = said.region_words[regions.ravel(), columns.repeat(len(places))].reshape(regions.shape)
-    best: Array = starts + values.argmax(axis=1)
-    return best

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from searchengine.arrays import Array, unit
 from searchengine.errors import SearchEngineError
-from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.examples import TrainingSet
 from searchengine.lexicon.settings import LexiconSettings
 
 SPREAD = 8
@@ -20,7 +20,7 @@ MAX_CHOSEN_BLOBS = 4000
 MAX_SAMPLED = 8000
 """Photos whose regions are clustered."""
 _BLOCK = 256
-"""Rows whose likeness to every centre stays in the processor's cache."""
+"""Rows whose similarity to every centre stays in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -84,17 +84,21 @@ def listed_matrix(columns: Array, values: Array, width: int) -> csr_array:
     return csr_array((values.ravel(), columns.ravel(), starts), shape=(len(columns), width))
 
 
-def fit_codebook(examples: Examples, settings: LexiconSettings) -> Codebook:
-    """The papers cluster the training photos' regions; with help, untagged photos join in."""
-    photos, taught, present = examples.photos, examples.taught, np.flatnonzero(examples.present)
-    seen = taught if len(taught) and not settings.helped else present
+def fit_codebook(data: TrainingSet, settings: LexiconSettings) -> Codebook:
+    """The papers cluster the training photos' regions; otherwise untagged photos join in."""
+    photos, with_words, present = (
+        data.pictures,
+        data.with_words,
+        np.flatnonzero(data.present),
+    )
+    seen = with_words if len(with_words) and not settings.fused else present
     if settings.given_blobs:
         return Codebook(int(photos.region_vectors[photos.regions_of(seen)].max(initial=0)) + 1)
     sample = np.sort(np.random.default_rng(settings.seed).permutation(seen)[:MAX_SAMPLED])
     regions = np.diff(photos.region_starts)
     # Confirming a word leaves the blobs as they are. The root keeps them a useful inverted index
     # where few photos are keyworded.
-    keyworded = regions[examples.present & examples.keyworded].sum()
+    keyworded = regions[data.present & data.keyworded].sum()
     chosen = max(keyworded // REGIONS_A_BLOB, isqrt(regions[present].sum()), 1)
     count = settings.blobs or int(min(chosen, MAX_CHOSEN_BLOBS))
     return _cluster(photos.region_vectors[photos.regions_of(sample)], count, settings)
@@ -104,7 +108,7 @@ def _cluster(vectors: Array, count: int, settings: LexiconSettings) -> Codebook:
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
 
-    soft = settings.helped
+    soft = settings.fused
     data = unit(vectors) if soft else vectors.astype(np.float32)
     mean, projection = data.mean(axis=0), np.eye(data.shape[1], dtype=np.float32)
     if not soft:

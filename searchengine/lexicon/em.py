@@ -18,7 +18,7 @@ A photo of a horse on grass and a photo of grass are enough to tell which blob i
 [[0.583, 0.417], [0.203, 0.797]]
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
@@ -63,6 +63,12 @@ class Bitext:
 
     The word then comes from those regions alone, whether or not it is among the photo's keywords.
     """
+    candidates: Columns | None = None
+    """Photo, position, word and likelihood of the words that each region may show.
+
+    With these, a keyword comes only from the regions that may show it, and each region must also
+    be accounted for, by one of its candidates. The last word is then the background.
+    """
 
     @classmethod
     def from_lists(cls, blobs: Sequence[Sequence[int]], words: Sequence[Sequence[int]]) -> "Bitext":
@@ -96,8 +102,6 @@ class Table:
     """(iterations + 1,): in nats; the first is that of the starting table."""
     mutual_informations: Array
     """(iterations + 1,): between blob and word, in bits."""
-    earlier_counts: dict[int, csr_array]
-    """`counts` after each iteration that was asked for."""
     alignments: Columns
     """Model 2's regions, words, word_position, position and probability; empty for Model 1."""
 
@@ -108,15 +112,14 @@ def fit_table(
     model: Literal[1, 2] = 1,
     start: Start = "cooccurrence",
     seed: int = 0,
-    keep: Collection[int] = (),
 ) -> Table:
-    """Runs EM. `keep` names iterations whose counts are wanted too, 0 being the start."""
+    """Runs EM."""
     e_step = ["model2_links", "e_step"] if model == 2 else ["e_step"]
     m_step = ["model2_m_step", "m_step"] if model == 2 else ["m_step"]
-    log_likelihoods, informations, earlier_counts = [], [], {}
+    log_likelihoods, informations = [], []
     with duckdb.connect(config=_DUCKDB_SETTINGS) as db:
         _load(db, bitext)
-        db.execute(sql("em/links"))
+        db.execute(sql("em/links" if bitext.candidates is None else "em/region_links"))
         db.execute(sql("em/start"), {"start": start, "seed": seed, "words": bitext.shape[1]})
         if model == 2:
             db.execute(sql("em/model2_start"))
@@ -133,8 +136,6 @@ def fit_table(
             log_likelihoods.append(log_likelihood)
             # A uniform table has none, but comes out below 0 as only some of its pairs are listed.
             informations.append(max(word_entropy - conditional_entropy, 0))
-            if iteration in keep:
-                earlier_counts[iteration] = _matrices(db, bitext.shape)["count"]
 
         matrices = _matrices(db, bitext.shape)
         return Table(
@@ -143,7 +144,6 @@ def fit_table(
             counts=matrices["count"],
             log_likelihoods=np.array(log_likelihoods),
             mutual_informations=np.array(informations),
-            earlier_counts=earlier_counts,
             alignments=_columns(db, "FROM alignments ORDER BY ALL") if model == 2 else {},
         )
 
@@ -174,6 +174,8 @@ def _load(db: duckdb.DuckDBPyConnection, bitext: Bitext) -> None:
     db.register("photo_blobs", blobs | {"weight": bitext.blob_weights.astype(np.float64)})
     db.register("photo_words", words)
     db.register("fixed", whole(photo=photo, position=position, word=word))
+    if bitext.candidates is not None:
+        db.register("region_words", bitext.candidates)
 
 
 def _columns(db: duckdb.DuckDBPyConnection, query: str) -> Columns:

@@ -1,170 +1,183 @@
 """A trained model, and what it says of photos."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
-from searchengine.arrays import Array, Columns
-from searchengine.lexicon import storage
+from searchengine.arrays import Array
+from searchengine.lexicon import naming, storage
 from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.blobs import Codebook
-from searchengine.lexicon.calibration import Calibration
 from searchengine.lexicon.examples import Pictures
-from searchengine.lexicon.global_model import WholePhotoModel
+from searchengine.lexicon.fusion import Fusion, word_kinds
+from searchengine.lexicon.global_model import GlobalModel
+from searchengine.lexicon.labels import known
 from searchengine.lexicon.settings import WORDS_A_PHOTO
+from searchengine.lexicon.text_model import TextModel, TextScores
+from searchengine.metrics import best_words
 
-MIN_SUPPORT = 0.01
-"""Words less likely than this for a photo are treated alike."""
+MAX_PROBABILITY = 0.999
+"""Only people's words reach 1."""
+_MIN_WORTH_GIVING = 0.01
 _FILE = "model.npz"
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """What a model has seen in a batch of photos, before it weighs that up."""
+class WordScores(NamedTuple):
+    """The first three are (photos, words), as in `Annotations`."""
 
-    region_starts: Array
-    blobs: Array
-    blob_weights: Array
-    region_words: csr_array
-    """(regions, words): p(word | region), from the translation table."""
-    regression: Array
-    """(photos, words), as are the next two; all 0 without a whole-photo model."""
-    neighbours: Array
-    keywords: Array
-    """Those that the model was taught for these very photos."""
+    scores: Array
+    probabilities: Array
+    priorities: Array
+    region_posteriors: Array
+    """(regions, words): what a row lacks of 1 is the chance that it shows none of them."""
+    region_scores: Array
+    """(regions, words): orders a photo's regions for each word."""
+
+
+@dataclass(frozen=True)
+class WordStatistics:
+    """What training found of each word. Each array is (words,)."""
+
+    evidence: Array
+    """Its examples, with those borrowed from synonyms."""
+    trust: Array
+    """From 0 to 1: how far the text model recognizes its examples."""
+    log_usage: Array
+    """How much more often people gave it than the text model expected."""
+    presence: Array
+    """Added to the text model's log odds while it has no examples."""
 
     @cached_property
-    def table(self) -> Array:
-        """(photos, words): the mean of each photo's regions."""
-        return photo_means(self.region_starts, self.region_words)
-
-    @property
-    def region_photos(self) -> Array:
-        return np.arange(len(self.regression)).repeat(np.diff(self.region_starts))
-
-    def scores(self, weights: Array) -> Array:
-        table, regression, neighbours = weights.tolist()
-        joined: Array = table * self.table + regression * self.regression
-        joined += neighbours * self.neighbours
-        return joined
+    def kinds(self) -> Array:
+        return word_kinds(self.evidence, self.trust)
 
 
 @dataclass(frozen=True)
 class Model:
+    """With only its table, it is the papers' model. The other recipes add the parts after that."""
+
     word_ids: Array
     codebook: Codebook
     translation: csr_array
-    """(blobs, words): p(word | blob). With a NULL word, a row sums to less than 1."""
+    """(blobs, words): p(word | blob). What a row lacks of 1 is the background's, or NULL's."""
     examples: Array
     """(words,): the training photos that have each."""
     cutoffs: Array
-    weights: Array
-    """Of the table, regression and neighbours in a score; they sum to 1."""
-    wholes: WholePhotoModel | None = None
-    calibration: Calibration | None = None
-    hurdle: float | None = None
-    """For `priorities`; None ranks a photo's words by probability alone."""
     null_threshold: float = 0.0
     annotation: str = "sum"
-    chosen: dict[str, Any] = field(default_factory=dict)
-    """What training chose by itself, ready for JSON."""
-    learned: dict[str, Columns] = field(default_factory=dict, metadata=storage.UNSAVED)
-    """Tables for the index."""
 
-    @property
-    def calibrated(self) -> bool:
-        return self.calibration is not None
+    fusion: Fusion | None = None
+    statistics: WordStatistics | None = None
+    global_model: GlobalModel | None = None
+    text_model: TextModel | None = None
+    calibrated: bool = False
+    """The fusion was fitted on this collection's held-out photos."""
+    rare_word_margin: float | None = None
+    """For `priorities`; None ranks a photo's words by probability alone."""
 
-    @property
-    def sees_whole_photos(self) -> bool:
-        return self.wholes is not None
-
-    def annotate(self, photos: Pictures) -> Annotations:
-        return self.judge(self.observe(photos))
-
-    def observe(self, photos: Pictures) -> Evidence:
-        blobs, weights = self.codebook.assign(photos.region_vectors)
-        region_words = self.codebook.matrix(blobs, weights) @ self._single_translation
-        nothing = np.zeros((len(photos), len(self.word_ids)), np.float32)
-        wholes = self.wholes.weigh(photos) if self.wholes else (nothing, nothing, nothing)
-        return Evidence(photos.region_starts, blobs, weights, region_words, *wholes)
-
-    def judge(self, seen: Evidence) -> Annotations:
-        scores = seen.scores(self.weights)
-        probabilities = self.probabilities(scores)
-        names, sureness = self.name_regions(seen, probabilities)
+    def predict(self, pictures: Pictures) -> Annotations:
+        blobs, weights, table = self.translate(pictures)
+        words = self._score(pictures, table)
+        names, confidence = self._name(words.region_posteriors)
         if self.annotation == "best":
-            named, scores = names != UNNAMED, np.zeros_like(scores)
-            np.maximum.at(scores, (seen.region_photos[named], names[named]), sureness[named])
-            probabilities = self.probabilities(scores)
+            named, scores = names != UNNAMED, np.zeros_like(words.scores)
+            np.maximum.at(scores, (pictures.region_photos[named], names[named]), confidence[named])
+            words = WordScores(scores, scores, scores, *words[3:])
+        best = pictures.by_photo(words.region_scores, -1).argmax(axis=1) + 1
         return Annotations(
-            scores=scores,
-            probabilities=probabilities,
-            priorities=priorities(probabilities, self.examples, self.hurdle),
-            region_words=seen.region_words,
-            region_names=names,
-            region_name_probabilities=sureness,
-            blobs=seen.blobs,
-            blob_weights=seen.blob_weights,
+            *words[:3], best.astype(np.uint8), table, names, confidence, blobs, weights
         )
 
-    def probabilities(self, scores: Array) -> Array:
-        if self.calibration is None:
-            return scores.clip(0, 1)
-        return self.calibration.probabilities(scores, self.examples)
+    def translate(self, pictures: Pictures) -> tuple[Array, Array, csr_array]:
+        """Each region's blobs and their weights, and (regions, words): p(word | region)."""
+        blobs, weights = self.codebook.assign(pictures.region_vectors)
+        return blobs, weights, self.codebook.matrix(blobs, weights) @ self._single_translation
 
-    def name_regions(self, seen: Evidence, probabilities: Array) -> tuple[Array, Array]:
-        """Each region's best word in the table, or UNNAMED, and that word's probability.
+    def features(self, pictures: Pictures, table: csr_array) -> tuple[Array, TextScores | None]:
+        """(photos, words, features), in the order of `fusion.FEATURES`."""
+        assert self.statistics is not None
+        words, statistics = len(self.word_ids), self.statistics
+        by_table = photo_means(pictures.region_starts, table)
+        # Ready-made blobs have no vector for the whole photo.
+        outputs = self.global_model.predict(pictures) if self.global_model else by_table
+        regression = outputs[:, :words]
+        features = [1, regression, np.log1p(regression.clip(0) / 0.03), np.log1p(by_table / 0.003)]
+        features.append(4 * pictures.by_photo(table.toarray(), 0).max(axis=1))
+        text = self.text_model.scores(pictures) if self.text_model else None
+        if text:
+            log_odds = text.log_odds + statistics.presence * statistics.kinds[:, 0]
+            residual = outputs[:, words:] if self.global_model else 0
+            features += [log_odds, text.log_areas + 3, residual, statistics.log_usage]
+        return np.stack(np.broadcast_arrays(*features), axis=-1, dtype=np.float32), text
 
-        With a whole-photo model, a region's share of the table moves towards the words that its
-        photo is likely to have: a brown flank is a dog's where the photo shows a dog.
-        """
-        table = seen.region_words
-        owners = np.arange(table.shape[0]).repeat(np.diff(table.indptr))
-        values, masses = table.data, np.bincount(owners, table.data, table.shape[0])
-        if self.sees_whole_photos:
-            support = np.maximum(probabilities, seen.keywords).clip(MIN_SUPPORT)
-            values = values * np.sqrt(support[seen.region_photos[owners], table.indices])
-            values *= masses[owners] / np.bincount(owners, values)[owners].clip(1e-30)
-        sureness, names = np.zeros(len(masses), np.float32), np.full(len(masses), table.shape[1])
-        np.maximum.at(sureness, owners, values)
-        best = values == sureness[owners]
-        np.minimum.at(names, owners[best], table.indices[best].astype(int))
-        sure = (sureness > self.null_threshold) & (sureness >= 1 - masses)
-        return np.where(sure, names, UNNAMED), sureness.clip(0, 1)
+    def _score(self, pictures: Pictures, table: csr_array) -> WordScores:
+        if self.fusion is None or self.statistics is None:
+            scores = photo_means(pictures.region_starts, table)
+            probabilities, regions = scores.clip(0, 1), table.toarray()
+            return WordScores(scores, probabilities, probabilities, regions, regions)
+        statistics = self.statistics
+        features, text = self.features(pictures, table)
+        log_odds = self.fusion.log_odds(features, statistics.kinds)
+        probabilities = support = np.minimum(expit(log_odds), MAX_PROBABILITY)
+        # Of several spellings, the one that keyworders use most comes first.
+        as_keywords = probabilities * ((self.examples + 1) / (statistics.evidence + 1))
+        if self.global_model:
+            support = np.maximum(
+                support, self.global_model.own_targets(pictures)[:, : support.shape[1]]
+            )
+        likelihoods = naming.region_likelihoods(
+            support[pictures.region_photos], text and text.region_margins, known(statistics.trust)
+        )
+        order = priorities(as_keywords.astype(np.float32), self.examples, self.rare_word_margin)
+        posteriors = naming.region_posteriors(table.toarray(), likelihoods)
+        return WordScores(log_odds, probabilities, order, posteriors, posteriors)
 
-    def tables(self) -> dict[str, Columns]:
-        return self.learned
+    def _name(self, posteriors: Array) -> tuple[Array, Array]:
+        """Each region's best word, or UNNAMED, and that word's probability."""
+        if not posteriors.shape[1]:
+            return np.full(len(posteriors), UNNAMED), np.zeros(len(posteriors), np.float32)
+        names, confidence = posteriors.argmax(axis=1), posteriors.max(axis=1)
+        if self.text_model:
+            # A region that is half "Person" and half "People" is not in doubt.
+            distinct, places = np.unique(names, return_inverse=True)
+            pooled = (posteriors * self.text_model.alike(distinct)[places]).sum(axis=1)
+            confidence = np.maximum(confidence, pooled)
+        least = naming.MIN_CONFIDENCE if self.fusion else 1 - posteriors.sum(axis=1)
+        sure = (confidence > self.null_threshold) & (confidence >= least)
+        return np.where(sure, names, UNNAMED), confidence.clip(0, 1)
 
     def save(self, folder: Path) -> None:
         storage.save(self, folder / _FILE)
 
-    @classmethod
-    def load(cls, folder: Path) -> "Model":
-        return storage.load(cls, folder / _FILE)
+    @staticmethod
+    def load(folder: Path) -> "Model":
+        from searchengine.lexicon.format_1 import Format1Model
+
+        arrays = storage.read(folder / _FILE)
+        return storage.build(Format1Model if "model.weights" in arrays else Model, arrays)
 
     @cached_property
     def _single_translation(self) -> csr_array:
         return self.translation.astype(np.float32)
 
 
-def priorities(probabilities: Array, examples: Array, hurdle: float | None) -> Array:
+def priorities(probabilities: Array, examples: Array, margin: float | None) -> Array:
     """Puts first the five words with most expected gain; the five and the rest go by probability.
 
     Giving a word raises its recall by p / examples, and changes its precision by about as much,
-    up or down as p is over or under a hurdle. So a fair chance of a rare word is worth more than
+    up or down as p is over or under a margin. So a fair chance of a rare word is worth more than
     a common word that is likelier.
     """
-    if hurdle is None or probabilities.shape[1] <= WORDS_A_PHOTO:
+    if margin is None or probabilities.shape[1] <= WORDS_A_PHOTO:
         return probabilities
-    gains = (probabilities - hurdle) / examples.clip(1).astype(np.float32)
-    gains = np.where(probabilities > MIN_SUPPORT, gains, probabilities - 1)
-    fifth = np.partition(gains, -WORDS_A_PHOTO)[:, -WORDS_A_PHOTO, None]
-    lifted: Array = probabilities + (gains >= fifth)
+    gains = (probabilities - margin) / examples.clip(1).astype(np.float32)
+    gains = np.where(probabilities > _MIN_WORTH_GIVING, gains, probabilities - 1)
+    lifted: Array = probabilities + best_words(gains, WORDS_A_PHOTO)
     return lifted
 
 

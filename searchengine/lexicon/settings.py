@@ -7,6 +7,9 @@ from searchengine.errors import SearchEngineError
 
 WORDS_A_PHOTO = 5
 """As published results on Corel-5k give."""
+CUTOFF = 0.35
+"""A photo matches a word from this probability on."""
+PAPERS_CUTOFF = 0.1
 MAX_BLOBS = 8000
 MAX_ITERATIONS = 1000
 
@@ -20,10 +23,10 @@ class LexiconSettings:
     model: Literal[1, 2] = 1
     start: Literal["cooccurrence", "uniform", "random"] = "cooccurrence"
     seed: int = 0
-    helped: bool = True
-    """Soft blobs, joined with a whole-photo model and calibrated. False is the papers' way."""
+    fused: bool = True
+    """Soft blobs, a background, global and text models, and fusion. False is the papers' way."""
     annotation: Literal["sum", "best"] = "sum"
-    """Without help: add up the regions' rows (thesis 3.3), or take each one's best word (ECCV)."""
+    """In the papers: add up the regions' rows (thesis 3.3), or take each one's best word (ECCV)."""
     null_word: bool = False
     """Gives every photo one more keyword, NULL, for the regions that no word describes."""
     null_threshold: float = 0.0
@@ -51,5 +54,5 @@ class LexiconSettings:
 
 DEFAULT = LexiconSettings()
 ACCURATE = LexiconSettings()
-THESIS = LexiconSettings(blobs=500, iterations=50, helped=False)
-ECCV2002 = LexiconSettings(blobs=500, iterations=50, helped=False, model=2, annotation="best")
+THESIS = LexiconSettings(blobs=500, iterations=50, fused=False)
+ECCV2002 = LexiconSettings(blobs=500, iterations=50, fused=False, model=2, annotation="best")

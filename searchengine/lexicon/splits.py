@@ -11,7 +11,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from searchengine.arrays import Array, unit
-from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.examples import TrainingSet
 from searchengine.lexicon.settings import LexiconSettings
 
 FOLDS = 5
@@ -22,8 +22,8 @@ MAX_SHARE = 0.5
 MAX_HELD_OUT = 5000
 MAX_CELLS = 10_000_000
 """Held-out photos times words."""
-TWIN_LIKENESS = 0.9
-TWIN_LIKENESS_OF_FEATURES = 0.98
+NEAR_DUPLICATE_SIMILARITY = 0.9
+NEAR_DUPLICATE_FEATURES = 0.98
 """For the papers' 30 features, once standardized."""
 _BLOCK = 2000
 
@@ -33,7 +33,7 @@ class Fold:
     tested: Array
     """Rows of keyworded photos, rising."""
     withheld: Array
-    """Those, and every other taught photo that would give them away."""
+    """Those, and every other labelled photo that would give them away."""
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,15 @@ class Split:
     method: str
 
 
-def split_photos(examples: Examples, settings: LexiconSettings) -> Split | None:
-    """None if there are too few keyworded photos, or too few that differ."""
-    rows = examples.known
-    if examples.keyworded[rows].sum() < MIN_PHOTOS:
+def split_photos(data: TrainingSet, rows: Array, settings: LexiconSettings) -> Split | None:
+    """None if the labelled `rows` have too few keyworded photos, or too few that differ."""
+    if data.keyworded[rows].sum() < MIN_PHOTOS:
         return None
-    shoots = np.unique(examples.shoots[rows], return_inverse=True)[1]
-    recurring = _words_recur(examples.keywords[rows], shoots)
-    if recurring and (folds := _fold(examples, shoots, settings)):
+    shoots = np.unique(data.shoots[rows], return_inverse=True)[1]
+    recurring = _words_recur(data.keywords[rows], shoots)
+    if recurring and (folds := _fold(data, rows, shoots, settings)):
         return Split(folds, _describe(folds, "whole shoots (a folder's photos of one day)"))
-    if folds := _fold(examples, np.arange(len(rows)), settings):
+    if folds := _fold(data, rows, np.arange(len(rows)), settings):
         kept = "bursts and near copies (too few shoots are of the same subjects to hold out whole)"
         return Split(folds, _describe(folds, kept))
     return None
@@ -64,34 +63,36 @@ def _words_recur(keywords: csr_array, shoots: Array) -> bool:
     return bool(2 * np.count_nonzero(spread[words] > 1) > len(words))
 
 
-def _fold(examples: Examples, units: Array, settings: LexiconSettings) -> list[Fold]:
-    """Folds that divide no unit and part no twins; none if that cannot be done fairly."""
-    rows, random = examples.known, np.random.default_rng(settings.seed)
-    keyworded = examples.keyworded[rows]
-    # Each turn is a training, and in a large collection one turn tests enough photos.
-    in_turns = settings.helped and len(rows) <= 2 * MAX_HELD_OUT
-    eligible = keyworded if in_turns else keyworded & (_deal(units, keyworded, random) == 0)
-    most = min(MAX_HELD_OUT, MAX_CELLS // len(examples.word_ids))
+def _fold(data: TrainingSet, rows: Array, units: Array, settings: LexiconSettings) -> list[Fold]:
+    """Folds that divide no unit and part no near-duplicates; none if that cannot be done fairly."""
+    random = np.random.default_rng(settings.seed)
+    keyworded = data.keyworded[rows]
+    # Each fold is a training, and in a large collection one fold tests enough photos.
+    cross_validated = settings.fused and len(rows) <= 2 * MAX_HELD_OUT
+    eligible = keyworded if cross_validated else keyworded & (_deal(units, keyworded, random) == 0)
+    most = min(MAX_HELD_OUT, MAX_CELLS // len(data.word_ids))
     tested = np.sort(random.permutation(np.flatnonzero(eligible))[:most])
     if not len(tested):
         return []
-    # Only the tested photos' twins need finding, so the time stays linear.
-    twins = _twins(examples.photos.photo_vectors, rows, tested, settings)
-    groups = _join(units[twins[:, 0]], units[twins[:, 1]], units.max() + 1)[units]
+    # Only the tested photos' near-duplicates need finding, so the time stays linear.
+    pairs = _near_duplicates(data.pictures.photo_vectors, rows, tested, settings)
+    groups = _join(units[pairs[:, 0]], units[pairs[:, 1]], units.max() + 1)[units]
     sizes = np.bincount(groups[keyworded])
     if np.count_nonzero(sizes) < MIN_GROUPS or sizes.max() > MAX_SHARE * sizes.sum():
         return []
-    if in_turns:
+    if cross_validated:
         places = _deal(groups, keyworded, random)
-        turns = np.unique(places[tested])
-        return [Fold(rows[tested[places[tested] == n]], rows[places == n]) for n in turns]
-    # Their twins swell the fold, so it is cut back to its share.
+        numbers = np.unique(places[tested])
+        return [Fold(rows[tested[places[tested] == n]], rows[places == n]) for n in numbers]
+    # Their near-duplicates swell the fold, so it is cut back to its share.
     chosen = random.permutation(np.unique(groups[tested]))
     withheld = np.isin(groups, chosen[sizes[chosen].cumsum() - sizes[chosen] < sizes.sum() / FOLDS])
     return [Fold(rows[tested[withheld[tested]]], rows[withheld])]
 
 
-def _twins(vectors: Array, rows: Array, tested: Array, settings: LexiconSettings) -> Array:
+def _near_duplicates(
+    vectors: Array, rows: Array, tested: Array, settings: LexiconSettings
+) -> Array:
     """(pairs, 2): places in `rows` of pictures so alike that one gives the other away."""
     if settings.given_blobs:
         return np.empty((0, 2), int)
@@ -99,7 +100,7 @@ def _twins(vectors: Array, rows: Array, tested: Array, settings: LexiconSettings
     # An encoder's vectors are bytes, of which only the direction counts.
     encoded = own.dtype == np.int8
     mean, spread = (0, 1) if encoded else (own.mean(axis=0), own.std(axis=0).clip(1e-6))
-    least = TWIN_LIKENESS if encoded else TWIN_LIKENESS_OF_FEATURES
+    least = NEAR_DUPLICATE_SIMILARITY if encoded else NEAR_DUPLICATE_FEATURES
     directions, pairs = unit((own - mean) / spread), []
     for start in range(0, len(rows), _BLOCK):
         block = unit((vectors[rows[start : start + _BLOCK]] - mean) / spread)
@@ -133,5 +134,5 @@ def _deal(groups: Array, counted: Array, random: np.random.Generator) -> Array:
 
 def _describe(folds: list[Fold], kept: str) -> str:
     photos = sum(len(fold.tested) for fold in folds)
-    turns = f" in {len(folds)} turns" if len(folds) > 1 else ""
-    return f"{photos:,} keyworded photos, held out{turns}, keeping together {kept}."
+    how = f"in {len(folds)}-fold cross-validation" if len(folds) > 1 else "held out"
+    return f"{photos:,} keyworded photos, {how}, keeping together {kept}."

@@ -1,141 +1,146 @@
-"""One training: a fit, and whichever refinements were asked for.
+"""Trains a model, and tries it on photos that it has not seen."""
 
-Each refinement looks at a fitted model, changes the words or the settings, and fits again.
-"""
-
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from searchengine import threads
 from searchengine.arrays import Array, Columns
-from searchengine.errors import SearchEngineError
-from searchengine.lexicon.annotations import Annotations, HeldOut
-from searchengine.lexicon.blobs import Codebook
-from searchengine.lexicon.examples import Examples
-from searchengine.lexicon.fitting import Fitted, fit
-from searchengine.lexicon.model import Model
-from searchengine.lexicon.refinements import clustering
-from searchengine.lexicon.refinements.compounds import find_compounds
-from searchengine.lexicon.refinements.credit import region_credit
-from searchengine.lexicon.refinements.refusing import best_null_threshold, predictable_words
-from searchengine.lexicon.refinements.settings import Refinements
-from searchengine.lexicon.refinements.vocabulary import with_vocabulary
-from searchengine.lexicon.settings import LexiconSettings
+from searchengine.lexicon.alignment import Aligner, rows_to_one
+from searchengine.lexicon.annotations import HeldOut
+from searchengine.lexicon.blobs import Codebook, fit_codebook
+from searchengine.lexicon.em import Table, fit_table
+from searchengine.lexicon.examples import TrainingSet
+from searchengine.lexicon.fusion import Fusion
+from searchengine.lexicon.global_model import fit_global_model
+from searchengine.lexicon.labels import Labels
+from searchengine.lexicon.model import Model, WordStatistics
+from searchengine.lexicon.settings import CUTOFF, PAPERS_CUTOFF, LexiconSettings
+from searchengine.lexicon.splits import split_photos
+from searchengine.lexicon.text_model import TextModel
+from searchengine.lexicon.validation import FoldFit, calibrate, choose_margin, predict_held_out
 from searchengine.progress import Progress
 
-_MAX_CELLS = 20_000_000
-"""Refinements look at as many keyworded photos as have this many pairs of region and word."""
+ITERATIONS = 4
+"""Unless the settings say otherwise. More overfit."""
 
 
 @dataclass(frozen=True)
 class Trained:
     model: Model
     held_out: HeldOut | None
+    tables: dict[str, Columns]
+    """What was learned and found, for the index."""
     clusters: dict[int, int] = field(default_factory=dict)
     """For each member of a cluster of words, the word whose column of the model stands for it."""
-    findings: dict[str, Columns] = field(default_factory=dict)
-    """Tables of what the refinements found."""
 
-
-@dataclass(frozen=True)
-class _Stage:
-    """A fit on the vocabulary so far. It is made only if something asks for it."""
-
-    examples: Examples
-    settings: LexiconSettings
-    refinements: Refinements
-    progress: Progress
-    clusters: dict[int, int] = field(default_factory=dict)
-    codebook: Codebook | None = None
-
-    def then(self, **changes: Any) -> "_Stage":
-        """The next stage, with the same blobs."""
-        return replace(self, codebook=self.fitted.model.codebook, **changes)
-
-    @cached_property
-    def fitted(self) -> Fitted:
-        if self.refinements.strategy == "alignments":
-            return fit(self.examples, self.settings, self.progress, self.codebook)
-        return _fit_by_strategy(self)
-
-    @cached_property
-    def sample(self) -> tuple[Annotations, Array, csr_array]:
-        """What the model says of keyworded photos; each region's photo; and their keywords."""
-        examples, rows = self.examples, self.examples.taught
-        cells = np.diff(examples.photos.region_starts)[rows].sum() * len(examples.word_ids)
-        rows = rows[:: cells // _MAX_CELLS + 1]
-        photos = examples.photos.take(rows)
-        return self.fitted.model.annotate(photos), photos.region_photos, examples.keywords[rows]
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """What training chose by itself, ready for JSON."""
+        model, steps = self.model, self.tables["iterations"]["iteration"]
+        chosen = {"blobs": model.codebook.size, "iterations": int(steps[-1])}
+        chosen_too = {
+            "null_threshold": model.null_threshold,
+            "rare_word_margin": model.rare_word_margin,
+        }
+        return chosen | chosen_too | (model.fusion.summary() if model.fusion else {})
 
 
 def train(
-    examples: Examples, settings: LexiconSettings, refinements: Refinements, progress: Progress
+    data: TrainingSet,
+    settings: LexiconSettings,
+    progress: Progress,
+    codebook: Codebook | None = None,
 ) -> Trained:
-    if not len(examples.taught):
-        fitted = fit(examples, settings, progress)
-        return Trained(fitted.model, fitted.held_out)
-    stage = _Stage(examples, settings, refinements, progress)
-    for _ in range(refinements.cluster_rounds):
-        stage = _cluster(stage, None)
-    if refinements.cluster_count:
-        stage = _cluster(stage, refinements.cluster_count)
-    if refinements.choose_null_threshold:
-        threshold = best_null_threshold(*stage.sample)
-        stage = stage.then(settings=replace(settings, null_threshold=threshold))
-    if refinements.retrain:
-        stage = _reduce_vocabulary(stage)
-    findings = {}
-    if refinements.compounds:
-        said, region_photos, keywords = stage.sample
-        word_ids = stage.examples.word_ids
-        findings["compounds"] = find_compounds(word_ids, keywords, region_photos, said.region_words)
-    model = stage.fitted.model
-    if refinements.choose_null_threshold:
-        model = replace(model, chosen=model.chosen | {"null_threshold": model.null_threshold})
-    return Trained(model, stage.fitted.held_out, stage.clusters, findings)
+    text = text_model_of(data) if settings.fused else None
+    labels = Labels.of(data, text, settings.seed) if settings.fused else None
+    labelled = np.intersect1d(data.labelled, labels.rows) if labels else data.labelled
+    split = split_photos(data, labelled, settings)
+    folds = split.folds if split else []
+    progress.start("Learning", 2 + len(folds))
+    book = codebook or fit_codebook(data, settings)
+    aligner = Aligner(data, settings, book, labels, text)
+    iterations = ITERATIONS if settings.iterations is None else settings.iterations
+    progress.advance()
 
-
-def _cluster(stage: _Stage, count: int | None) -> _Stage:
-    """Into `count` words as in the thesis, or else for one round as in the ECCV paper."""
-    said, region_photos, keywords = stage.sample
-    blobs = stage.fitted.model.codebook.matrix(said.blobs, said.blob_weights)
-    counts = (blobs.T @ region_credit(keywords, region_photos, said.region_words)).tocsr()
-    word_ids = stage.examples.word_ids
-    distance = clustering.euclidean if count else clustering.symmetrised_kl
-    count = count or round(clustering.KEPT_EACH_ROUND * len(word_ids))
-    standing_for = word_ids[clustering.cluster_words(counts, distance, count)]
-    joined = dict(zip(word_ids.tolist(), standing_for.tolist(), strict=True))
-    earlier = {member: joined[leader] for member, leader in stage.clusters.items()}
-    examples = with_vocabulary(stage.examples, np.unique(standing_for), joined)
-    return stage.then(examples=examples, clusters=joined | earlier)
-
-
-def _reduce_vocabulary(stage: _Stage) -> _Stage:
-    threshold = stage.settings.null_threshold
-    kept = stage.examples.word_ids[predictable_words(stage.fitted.model.translation, threshold)]
-    if not len(kept):
-        raise SearchEngineError(
-            f"No blob predicts a word with a probability over {threshold:g}, so --retrain would "
-            "keep none; lower --null-threshold."
+    def fit(withheld: Array) -> tuple[Model, Table]:
+        rows = np.setdiff1d(aligner.rows, withheld)
+        table = fit_table(
+            aligner.bitext(rows), iterations, settings.model, settings.start, settings.seed
         )
-    return stage.then(examples=with_vocabulary(stage.examples, kept, {}))
+        model = Model(
+            word_ids=data.word_ids,
+            codebook=book,
+            translation=aligner.translation(table.counts),
+            examples=data.keywords[rows].sum(axis=0),
+            cutoffs=np.full(len(data.word_ids), CUTOFF if labels else PAPERS_CUTOFF, np.float32),
+            null_threshold=settings.null_threshold,
+            annotation=settings.annotation,
+            text_model=text,
+        )
+        if labels and len(data.word_ids):
+            rows = np.intersect1d(rows, labelled)
+            model = _with_fusion(model, data, labels, rows, settings, final=not len(withheld))
+        progress.advance()
+        return model, table
+
+    with _two_at_once() as pool:
+        (model, table), *fits = pool.map(fit, [aligner.rows[:0], *(f.withheld for f in folds)])
+    tables = aligner.tables(table, model.translation)
+    if split is None:
+        return Trained(model, None, tables)
+    tried = [
+        FoldFit(fitted, rows_to_one(learned.cooccurrence)[:, : len(data.word_ids)], fold.tested)
+        for (fitted, learned), fold in zip(fits, folds, strict=True)
+    ]
+    if labels is None:
+        return Trained(model, predict_held_out(tried, data, split.method), tables)
+    model, tried = calibrate(model, tried, data, labels)
+    return Trained(*choose_margin(model, predict_held_out(tried, data, split.method), data), tables)
 
 
-def _fit_by_strategy(stage: _Stage) -> Fitted:
-    from searchengine.lexicon.refinements import labelled  # Few runs need its libraries.
+def text_model_of(data: TrainingSet) -> TextModel | None:
+    if data.word_vectors is None or data.background_vectors is None:
+        return None
+    counts = data.keywords[data.with_words].sum(axis=0)
+    return TextModel.of(data.word_vectors, data.background_vectors, counts)
 
-    examples, strategy = stage.examples, stage.refinements.strategy
-    settings = replace(stage.settings, null_word=True)
-    learned_from = examples
-    if strategy != "fixed":
-        learned_from = replace(examples, named_regions=examples.named_regions[:0])
-    if strategy == "k-means":
-        settings = replace(settings, blobs=labelled.label_count(examples) + 1)
-        return fit(learned_from, settings, stage.progress)
-    codebook = labelled.label_codebook(examples, settings, classify=strategy == "nearest")
-    fitted = fit(learned_from, settings, stage.progress, codebook)
-    held_out = fitted.held_out and labelled.without_labelled(fitted.held_out, examples)
-    return replace(fitted, held_out=held_out)
+
+def _with_fusion(
+    model: Model,
+    data: TrainingSet,
+    labels: Labels,
+    rows: Array,
+    settings: LexiconSettings,
+    *,
+    final: bool,
+) -> Model:
+    """Adds what is learned from these labelled rows besides the table, with the prior's weights."""
+    evidence, expected = np.zeros((2, len(data.word_ids)), np.float32)
+    for block in np.array_split(rows, len(rows) // 1000 + 1):
+        targets, probabilities, certainty = labels.observed(data, block)
+        evidence += targets.sum(axis=0)
+        expected += (certainty * probabilities).sum(axis=0)
+    statistics = WordStatistics(
+        evidence=evidence,
+        trust=labels.trust,
+        log_usage=np.log((evidence + 1) / (expected + 1)),
+        presence=labels.presence,
+    )
+    model = replace(model, fusion=Fusion.prior(text=bool(model.text_model)), statistics=statistics)
+    if settings.given_blobs or not len(rows):
+        return model
+    global_model = fit_global_model(data, labels, rows, settings.seed, final=final)
+    return replace(model, global_model=global_model)
+
+
+@contextmanager
+def _two_at_once() -> Iterator[ThreadPoolExecutor]:
+    """EM uses one core, so fits go two at a time and share the cores. More would cost memory."""
+    cores = threads.threads_in_use()
+    with threads.at_most(cores // 2), ThreadPoolExecutor(min(cores, 2)) as pool:
+        yield pool

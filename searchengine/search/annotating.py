@@ -14,20 +14,21 @@ from PIL import Image, PngImagePlugin
 
 from searchengine.arrays import Array
 from searchengine.collection.folders import display
+from searchengine.collection.images.decoding import decode
 from searchengine.collection.photos import inspect_file
 from searchengine.errors import SearchEngineError, UnreadablePhotoError
 from searchengine.lexicon.annotations import Annotations
 from searchengine.lexicon.examples import Pictures
-from searchengine.lexicon.predict import chosen_words, earning_regions
+from searchengine.lexicon.predict import chosen_words
 from searchengine.lexicon.refinements.merging import merged_numbers
 from searchengine.progress import Progress
-from searchengine.recipes import Settings
 from searchengine.store.snapshot import Snapshot
 from searchengine.threads import usable_cores
 from searchengine.vision.analyser import Analyser, decode_for, prepare
 from searchengine.vision.analysis import Analysis
 from searchengine.vision.encoders import siglip
 from searchengine.vision.settings import EncoderConfig
+from searchengine.vision.text_vectors import encode_picture
 
 _MASK_MARK = {"Software": "searchengine region mask"}
 _FILES_IN_HAND = 16
@@ -93,7 +94,7 @@ def as_pictures(analyses: list[Analysis], picture_ids: list[int] | None = None) 
 
 
 def _encoder_config(snapshot: Snapshot) -> EncoderConfig:
-    settings = Settings(**snapshot.manifest.settings)
+    settings = snapshot.manifest.settings
     if settings.tokens:
         raise SearchEngineError(
             "This index learned from ready-made blobs, so it cannot see photos."
@@ -152,20 +153,31 @@ def _annotate(
         [facts.picture_key, facts.orientation],
     )
     photo = as_pictures([analysis], [picture_id])
-    if picture_id < 0 and snapshot.manifest.text_model:
-        from searchengine.lexicon.text_terms import seeing_file
-
-        model = seeing_file(model, path, facts.orientation, config.model_folder)
-    said = model.annotate(photo)
-    annotated = _put_in_words(path, photo, said, model.cutoffs, words, calibrated)
-    if Settings(**snapshot.manifest.settings).refinements.merge_regions:
+    if model.text_model:
+        photo = _with_text_vectors(snapshot, photo, analysis, path, facts.orientation)
+    annotations = model.predict(photo)
+    annotated = _put_in_words(path, photo, annotations, model.cutoffs, words, calibrated)
+    if snapshot.manifest.settings.refinements.merge_regions:
         outlines = [region.outline for region in analysis.regions]
-        numbers = np.unique(merged_numbers(outlines, said.region_names), return_inverse=True)[1] + 1
+        numbers = (
+            np.unique(merged_numbers(outlines, annotations.region_names), return_inverse=True)[1]
+            + 1
+        )
         annotated = _merged(annotated, numbers.tolist())
         mask = mask if mask is None else np.array([0, *numbers], np.uint8)[mask]
     if masks and mask is not None:
         _save_mask(mask, _mask_path(masks, path))
     return annotated
+
+
+def _with_text_vectors(
+    snapshot: Snapshot, photo: Pictures, analysis: Analysis, path: bytes, orientation: int
+) -> Pictures:
+    if photo.picture_ids[0] >= 0:
+        return snapshot.pictures.take(photo.picture_ids)
+    image, outlines = decode(path, siglip.SIDE, orientation), [r.outline for r in analysis.regions]
+    vectors = encode_picture(image, outlines, snapshot.manifest.settings.models)
+    return replace(photo, text_vectors=vectors.photo[None], region_text_vectors=vectors.regions)
 
 
 def _merged(photo: Annotated, numbers: list[int]) -> Annotated:
@@ -183,24 +195,24 @@ def _merged(photo: Annotated, numbers: list[int]) -> Annotated:
 def _put_in_words(
     path: bytes,
     photo: Pictures,
-    said: Annotations,
+    annotations: Annotations,
     cutoffs: Array,
     words: list[str | None],
     calibrated: set[str],
 ) -> Annotated:
     """`words` spells the model's columns, with None for those that must not be predicted."""
     shown = np.array([word is not None for word in words], bool)
-    columns = np.flatnonzero(chosen_words(said, cutoffs, shown)[0] & shown)
-    columns = columns[np.argsort(-said.priorities[0, columns], kind="stable")]
-    earned = earning_regions(photo, said, np.zeros_like(columns), columns)
-    names = [words[column] if column >= 0 else None for column in said.region_names]
-    regions = zip(names, said.region_name_probabilities, photo.region_areas, strict=True)
+    columns = np.flatnonzero(chosen_words(annotations, cutoffs, shown)[0] & shown)
+    columns = columns[np.argsort(-annotations.priorities[0, columns], kind="stable")]
+    earned = annotations.best_regions[0, columns]
+    names = [words[column] if column >= 0 else None for column in annotations.region_names]
+    regions = zip(names, annotations.region_name_probabilities, photo.region_areas, strict=True)
     return Annotated(
         display(path),
         [
             PhotoWord(
                 str(words[column]),
-                float(said.probabilities[0, column]),
+                float(annotations.probabilities[0, column]),
                 int(region),
                 words[column] in calibrated,
             )

@@ -1,49 +1,145 @@
-"""Ranks a snapshot's pictures for a description."""
+"""Finds the pictures, and their regions, that show any word or description.
 
-import math
-import re
+A description is scored as a word without examples would be. To stay quick, the work narrows: every
+picture by its own vector, the best of those by their best region, and the very best in full.
+"""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 import numpy as np
+from scipy.special import expit
 
-from searchengine.arrays import Array
-from searchengine.lexicon import relevance
+from searchengine.arrays import Array, unit
+from searchengine.lexicon.model import MAX_PROBABILITY
+from searchengine.lexicon.settings import CUTOFF
+from searchengine.lexicon.synonyms import synonym_log_odds
+from searchengine.lexicon.text_model import BACKGROUND, TextModel, presence_shifts
+from searchengine.progress import Progress
+from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
-from searchengine.store.text_vectors import PictureVectors
-from searchengine.vision.text_vectors import description_vector
+from searchengine.vision.packing import PHOTO_STEP, unpack_regions
+from searchengine.vision.text_vectors import description_vector, word_vectors
 
-PARAGRAPH_WORDS = 25
-"""No photo shows all that a paragraph says, so it gets the closest ones however far they are."""
+__all__ = ["CALIBRATED", "CUTOFF", "Describer", "word_directions"]
 
-_LEADERS = 50
-"""The best-fitting pictures, among which is the one that is closest to the text."""
+CALIBRATED = False
+"""Nothing in the collection has measured a description's probabilities."""
+
+MAX_BY_REGIONS = 4000
+MAX_IN_FULL = 300
+_BY_PHOTO, _BY_REGION = (0.73, -3.95), (0.13, 0.67, -5.5)
+"""Logistic regressions on the photo's fit alone, and on that and its best region's."""
+_PHOTO_WEIGHT, _TELLING_FIT, _HALFWAY_WORDS = 1.0, 12.0, 4
+"""A sentence is about a whole photo, so the longer a text, the more the photo's own fit counts."""
+_NEAR_BEST = 1.5
+"""A region whose fit is within this of the picture's best shows the same thing."""
+_MAX_FOR_PRESENCE = 20_000
+_BLOCK = 1024
+"""Rows widened to float32 at once: they stay in the processor's cache."""
+_ROWS_A_THREAD = 50_000
 
 
 class Describer:
+    """For a snapshot that has the text model's vectors."""
+
     def __init__(self, snapshot: Snapshot) -> None:
-        self._pictures = PictureVectors(snapshot)
-        self.margins = lru_cache(8)(self._margins)
+        self._snapshot, self._pictures = snapshot, snapshot.pictures
+        self._text_model = _text_model(snapshot)
+        listed = snapshot.columns("SELECT DISTINCT picture_id FROM images WHERE picture_id NOTNULL")
+        self._present = np.sort(listed["picture_id"])
+        self.probabilities = lru_cache(8)(self._probabilities)
 
-    def _margins(self, text: str) -> Array:
-        """By how much each picture fits better than the last result must; NaN if it is gone."""
-        vector = description_vector(text)
-        fits = self._pictures.products(relevance.directions(vector, self._pictures.usual))
-        kept = np.flatnonzero(~np.isnan(fits))
-        known = fits[kept]
-        if len(text.split()) >= PARAGRAPH_WORDS:
-            return np.asarray(fits - relevance.thresholds(known, least=-math.inf))
-        count = min(_LEADERS, len(kept))
-        leaders = self._pictures.take(kept[np.argpartition(known, -count)[-count:]])
-        threshold = relevance.thresholds(known)
-        if not relevance.is_present(known, (leaders @ vector).max()) or _is_nonsense(text, known):
-            threshold = max(threshold, known.max() + 1)
-        return np.asarray(fits - threshold)
+    def regions(self, text: str, picture_ids: Array) -> tuple[Array, Array]:
+        """The pictures and numbers of the regions that show it: one or more each, best first."""
+        fits = self._region_fits(self._direction(text), picture_ids)
+        order = np.argsort(-fits, axis=1, kind="stable")
+        ranked = np.take_along_axis(fits, order, axis=1)
+        rows, places = np.nonzero(ranked >= ranked[:, :1] - _NEAR_BEST)
+        return picture_ids[rows], order[rows, places] + 1
+
+    def _probabilities(self, text: str) -> Array:
+        """(pictures,): that each shows it; NaN for one that no photo has any more."""
+        present, direction = self._present, self._direction(text)
+        assert self._pictures.text_vectors is not None
+        fits = _scan(self._pictures.text_vectors, PHOTO_STEP * direction)[present]
+        log_odds = _BY_PHOTO[0] * fits + _BY_PHOTO[1]
+        best = _best(log_odds, MAX_BY_REGIONS)
+        region_fits = self._region_fits(direction, present[best]).max(axis=1)
+        log_odds[best] = _BY_REGION[0] * fits[best] + _BY_REGION[1] * region_fits + _BY_REGION[2]
+        best = best[_best(log_odds[best], MAX_IN_FULL)]
+        model = self._text_model.for_texts(description_vector(text)[None])
+        log_odds[best] = model.scores(self._pictures.take(present[best])).log_odds[:, 0]
+
+        extra = (len(text.split()) - 1) ** 2
+        log_odds += _PHOTO_WEIGHT * extra / (extra + _HALFWAY_WORDS**2) * (fits - _TELLING_FIT)
+        log_odds += presence_shifts(log_odds[:: len(log_odds) // _MAX_FOR_PRESENCE + 1, None])
+        probabilities = np.full(len(self._pictures), np.nan, np.float32)
+        # Tamed, or the best photos would all round to the same probability.
+        probabilities[present] = expit(5 * np.arcsinh(log_odds / 5))
+        self._borrow(direction, probabilities)
+        return MAX_PROBABILITY * probabilities
+
+    def _borrow(self, direction: Array, probabilities: Array) -> None:
+        """Takes in what is known of the collection's words that probably mean the same."""
+        model = self._snapshot.model
+        if model is None or model.text_model is None:
+            return
+        chances = expit(synonym_log_odds(direction[None], model.text_model.words)[0])
+        for column in np.flatnonzero((chances > 0.5) & (model.examples > 0)):
+            parameters = {"word": int(model.word_ids[column])}
+            found = self._snapshot.columns(sql("search/word_evidence"), parameters)
+            np.maximum.at(
+                probabilities, found["picture_id"], chances[column] * found["probability"]
+            )
+
+    def _direction(self, text: str) -> Array:
+        return np.asarray(self._text_model.for_texts(description_vector(text)).words)
+
+    def _region_fits(self, direction: Array, picture_ids: Array) -> Array:
+        """(pictures, most regions), padded with minus infinity."""
+        pictures = self._pictures
+        assert pictures.region_text_vectors is not None
+        regions = pictures.regions_of(picture_ids)
+        blocks = np.array_split(regions, len(regions) // _BLOCK + 1)
+        fits = [
+            np.vecdot(unpack_regions(pictures.region_text_vectors[b]), direction) for b in blocks
+        ]
+        counts = pictures.region_starts[picture_ids + 1] - pictures.region_starts[picture_ids]
+        padded = np.full((len(counts), counts.max(initial=1)), -np.inf, np.float32)
+        padded[np.arange(padded.shape[1]) < counts[:, None]] = np.concatenate(fits)
+        return padded
 
 
-def _is_nonsense(text: str, fits: Array) -> bool:
-    """SigLIP takes letters that mean nothing for a file's name, which half fits every photo."""
-    if not 4 < np.mean(fits) < 8:
-        return False
-    from searchengine.text.wordlists import dictionary
+def word_directions(snapshot: Snapshot, texts: list[str]) -> Array:
+    """(texts, dimensions) unit vectors, less the average text: close ones mean much the same."""
+    vectors = word_vectors(texts, snapshot.manifest.settings.models, 1, Progress())
+    return unit(_text_model(snapshot).for_texts(vectors).words)
 
-    return not any(word in dictionary("en") for word in re.findall(r"\w+", text.lower()))
+
+def _text_model(snapshot: Snapshot) -> TextModel:
+    if snapshot.model and snapshot.model.text_model:
+        return snapshot.model.text_model
+    background = word_vectors(BACKGROUND, snapshot.manifest.settings.models, 1, Progress())
+    return TextModel.of(background[:0], background, np.zeros(0))
+
+
+def _best(values: Array, count: int) -> Array:
+    """The places of the largest, rising."""
+    return np.sort(np.argpartition(values, max(len(values) - count, 0))[-count:])
+
+
+def _scan(vectors: Array, direction: Array) -> Array:
+    products = np.empty(len(vectors), np.float32)
+
+    def scan_from(first: int) -> None:
+        stop = min(first + _ROWS_A_THREAD, len(vectors))
+        for start in range(first, stop, _BLOCK):
+            span = slice(start, min(start + _BLOCK, stop))
+            # Not `dot`, for which BLAS would start threads of its own, at five times the cost.
+            np.vecdot(vectors[span].astype(np.float32), direction, out=products[span])
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        list(pool.map(scan_from, range(0, len(vectors), _ROWS_A_THREAD)))
+    return products

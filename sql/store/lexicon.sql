@@ -20,5 +20,6 @@ CREATE TABLE lexicon.model_words (
     visible BOOLEAN  -- false for a word from captions that cannot be seen, or must not be guessed
 );
 
--- What the model was taught, to tell when enough has changed to teach it again.
+-- The labels that it was trained on, to tell when enough has changed to train it again. The names
+-- are those of every stored model; `lesson` is the kind of label.
 CREATE TABLE lexicon.lessons (picture_id INTEGER, word_id INTEGER, lesson VARCHAR, region UTINYINT);

@@ -128,15 +128,6 @@ def test_a_random_start_follows_its_seed():
     assert (first != other).any()
 
 
-def test_kept_iterations_equal_shorter_runs():
-    kept = fit_table(HORSE_AND_MEADOW, 4, keep=[0, 2]).earlier_counts
-    assert sorted(kept) == [0, 2]
-    for iterations, counts in kept.items():
-        assert counts.toarray() == pytest.approx(
-            fit_table(HORSE_AND_MEADOW, iterations).counts.toarray()
-        )
-
-
 def test_weights_are_the_prior():
     bitext = replace(Bitext.from_lists([[0, 1]], [[0]]), blob_weights=np.array([3.0, 1.0]))
     assert fit_table(bitext, 1).counts.toarray().tolist() == [[0.75], [0.25]]

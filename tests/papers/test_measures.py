@@ -11,10 +11,11 @@ from sklearn.metrics import average_precision_score, precision_recall_fscore_sup
 from searchengine.evaluation.correspondence import Correspondence
 from searchengine.evaluation.counts import Counts
 from searchengine.evaluation.masks import Overlaps
-from searchengine.evaluation.photo_measures import best_words, photo_measures
+from searchengine.evaluation.photo_measures import photo_measures
 from searchengine.evaluation.trial import Guess, Trial, Vocabulary
 from searchengine.evaluation.word_measures import average_precisions
 from searchengine.lexicon.annotations import UNNAMED
+from searchengine.metrics import best_words
 
 truths = arrays(bool, (6, 4))
 tied_scores = arrays(np.float32, (6, 4), elements=st.integers(0, 3))

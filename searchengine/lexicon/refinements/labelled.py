@@ -24,7 +24,7 @@ from searchengine.arrays import Array
 from searchengine.errors import SearchEngineError
 from searchengine.lexicon.annotations import UNNAMED, Annotations, HeldOut
 from searchengine.lexicon.blobs import Codebook
-from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.examples import TrainingSet
 from searchengine.lexicon.settings import LexiconSettings
 
 THESIS_COMPONENTS = 11
@@ -50,14 +50,14 @@ def choose_photos(keywords: csr_array, count: int) -> Array:
     return np.sort(chosen)
 
 
-def labelled_photos(examples: Examples) -> Array:
+def labelled_photos(data: TrainingSet) -> Array:
     """The rows of the photos that have a labelled region."""
-    starts = examples.photos.region_starts
-    return np.unique(np.searchsorted(starts, examples.named_regions[:, 0], side="right") - 1)
+    starts = data.pictures.region_starts
+    return np.unique(np.searchsorted(starts, data.named_regions[:, 0], side="right") - 1)
 
 
-def label_count(examples: Examples) -> int:
-    if (count := len(np.unique(examples.named_regions[:, 1]))) < 2:
+def label_count(data: TrainingSet) -> int:
+    if (count := len(np.unique(data.named_regions[:, 1]))) < 2:
         raise SearchEngineError(
             "This --strategy needs regions labelled with two words or more; give --masks, or "
             "name some regions in the browser."
@@ -65,14 +65,14 @@ def label_count(examples: Examples) -> int:
     return count
 
 
-def label_codebook(examples: Examples, settings: LexiconSettings, *, classify: bool) -> Codebook:
+def label_codebook(data: TrainingSet, settings: LexiconSettings, *, classify: bool) -> Codebook:
     """A blob for each label. With `classify`, a blob's word is its label, whatever EM says."""
-    label_count(examples)
-    regions = examples.photos.regions_of(labelled_photos(examples))
+    label_count(data)
+    regions = data.pictures.regions_of(labelled_photos(data))
     words = np.full(len(regions), UNNAMED)
-    words[np.searchsorted(regions, examples.named_regions[:, 0])] = examples.named_regions[:, 1]
+    words[np.searchsorted(regions, data.named_regions[:, 0])] = data.named_regions[:, 1]
     kept = np.sort(np.random.default_rng(settings.seed).permutation(len(regions))[:MAX_EXEMPLARS])
-    vectors = examples.photos.region_vectors[regions[kept]].astype(np.float32)
+    vectors = data.pictures.region_vectors[regions[kept]].astype(np.float32)
     blob_words, blobs = np.unique(words[kept], return_inverse=True)
     mean, projection = _discriminants(vectors, blobs, settings)
     return Codebook(
@@ -108,17 +108,17 @@ def _discriminants(vectors: Array, blobs: Array, settings: LexiconSettings) -> t
     return scaler.mean_.astype(np.float32), projection.astype(np.float32)
 
 
-def without_labelled(held_out: HeldOut, examples: Examples) -> HeldOut | None:
+def without_labelled(held_out: HeldOut, data: TrainingSet) -> HeldOut | None:
     """Blobs made from a photo's labels have seen that photo, so it cannot count as held out."""
-    photos = ~np.isin(held_out.rows, labelled_photos(examples))
+    photos = ~np.isin(held_out.rows, labelled_photos(data))
     if not photos.any():
         return None
-    regions = np.repeat(photos, np.diff(examples.photos.region_starts)[held_out.rows])
-    said = held_out.annotations
-    by_photo = ("scores", "probabilities", "priorities")
+    regions = np.repeat(photos, np.diff(data.pictures.region_starts)[held_out.rows])
+    annotations = held_out.annotations
+    by_photo = ("scores", "probabilities", "priorities", "best_regions")
     kept = {
         name: values[np.flatnonzero(photos if name in by_photo else regions)]
-        for name, values in vars(said).items()
+        for name, values in vars(annotations).items()
     }
     return replace(
         held_out,

@@ -9,25 +9,29 @@ from searchengine.lexicon.annotations import UNNAMED, Annotations
 NULL_THRESHOLDS = [step / 20 for step in range(20)]
 
 
-def sure_regions(said: Annotations, threshold: float) -> Array:
+def sure_regions(annotations: Annotations, threshold: float) -> Array:
     """(regions,) bool: named, with a probability over the threshold."""
-    sure: Array = (said.region_names != UNNAMED) & (said.region_name_probabilities > threshold)
+    sure: Array = (annotations.region_names != UNNAMED) & (
+        annotations.region_name_probabilities > threshold
+    )
     return sure
 
 
-def region_annotation(said: Annotations, region_photos: Array, threshold: float) -> Array:
+def region_annotation(annotations: Annotations, region_photos: Array, threshold: float) -> Array:
     """(photos, words) bool: the words of each photo's sure regions."""
-    sure = sure_regions(said, threshold)
-    given = np.zeros(said.scores.shape, bool)
-    given[region_photos[sure], said.region_names[sure]] = True
+    sure = sure_regions(annotations, threshold)
+    given = np.zeros(annotations.scores.shape, bool)
+    given[region_photos[sure], annotations.region_names[sure]] = True
     return given
 
 
-def best_null_threshold(said: Annotations, region_photos: Array, keywords: csr_array) -> float:
+def best_null_threshold(
+    annotations: Annotations, region_photos: Array, keywords: csr_array
+) -> float:
     """The threshold at which regions' words agree best with the keywords, by F1 over all words."""
 
     def f1(threshold: float) -> float:
-        given = region_annotation(said, region_photos, threshold)
+        given = region_annotation(annotations, region_photos, threshold)
         return float(2 * given[keywords.nonzero()].sum() / max(given.sum() + keywords.sum(), 1))
 
     return max(NULL_THRESHOLDS, key=f1)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array
-from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.examples import TrainingSet
 
 DROPPED = -1
 
@@ -27,18 +27,22 @@ def merge_columns(matrix: csr_array, columns: Array, count: int) -> csr_array:
 
 
 def with_vocabulary(
-    examples: Examples, column_word_ids: Array, clusters: Mapping[int, int]
-) -> Examples:
+    data: TrainingSet, column_word_ids: Array, clusters: Mapping[int, int]
+) -> TrainingSet:
     """The same examples in only these words, each standing for its cluster too."""
-    columns = word_columns(examples.word_ids, column_word_ids, clusters)
-    keywords = merge_columns(examples.keywords, columns, len(column_word_ids))
-    rejections = merge_columns(examples.rejections, columns, len(column_word_ids))
-    regions, words = examples.named_regions.T
+    columns = word_columns(data.word_ids, column_word_ids, clusters)
+    keywords = merge_columns(data.keywords, columns, len(column_word_ids))
+    rejections = merge_columns(data.rejections, columns, len(column_word_ids))
+    regions, words = data.named_regions.T
     named = np.column_stack([regions, columns[words]])
+    vectors = data.word_vectors
     return replace(
-        examples,
+        data,
         word_ids=column_word_ids,
         keywords=keywords,
+        word_vectors=None
+        if vectors is None
+        else vectors[np.searchsorted(data.word_ids, column_word_ids)],
         # A photo that is no mare but has a foal has the cluster.
         rejections=rejections > keywords,
         named_regions=np.unique(named[named[:, 1] != DROPPED], axis=0),

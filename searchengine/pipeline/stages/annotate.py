@@ -10,12 +10,9 @@ from searchengine.lexicon.examples import Pictures
 from searchengine.lexicon.model import Model
 from searchengine.lexicon.predict import (
     STORED_FROM,
-    annotate_in_batches,
     chosen_words,
-    earning_regions,
 )
 from searchengine.progress import Progress
-from searchengine.recipes import Settings
 from searchengine.store.manifest import Segment
 from searchengine.store.parts import write_segment
 from searchengine.store.snapshot import Snapshot
@@ -45,7 +42,9 @@ def _batches(
 ) -> Iterator[dict[str, Columns]]:
     model = snapshot.model
     assert model is not None
-    visible = snapshot.columns("SELECT word_id FROM words WHERE predicted")["word_id"]
+    visible = snapshot.columns(
+        "SELECT spelling_id FROM internal.trained_spellings WHERE predicted"
+    )["spelling_id"]
     shown = np.isin(model.word_ids, visible)
     given = snapshot.columns(
         "SELECT DISTINCT picture_id, word_id FROM keywords JOIN images USING (image_id) "
@@ -55,12 +54,13 @@ def _batches(
     )
     by_id = np.argsort(model.word_ids)
     given_columns = by_id[np.searchsorted(model.word_ids, given["word_id"], sorter=by_id)]
-    for photos, annotations in annotate_in_batches(model, snapshot.pictures, pictures):
+    for photos in snapshot.pictures.batches(pictures, len(model.word_ids)):
+        annotations = model.predict(photos)
         first = photos.picture_ids[0]
         span = slice(*np.searchsorted(given["picture_id"], [first, first + len(photos)]))
         keywords = (given["picture_id"][span] - first, given_columns[span])
         regions = _regions(model, photos, annotations)
-        if Settings(**snapshot.manifest.settings).refinements.merge_regions:
+        if snapshot.manifest.settings.refinements.merge_regions:
             merged = _merged_into(work, snapshot.manifest.analysis, photos, annotations)
             regions["staged_regions"]["merged_into"] = merged
         yield {
@@ -71,52 +71,56 @@ def _batches(
 
 
 def _predictions(
-    model: Model, photos: Pictures, said: Annotations, shown: Array, keywords: tuple[Array, Array]
+    model: Model,
+    photos: Pictures,
+    annotations: Annotations,
+    shown: Array,
+    keywords: tuple[Array, Array],
 ) -> Columns:
-    stored = chosen_words(said, np.minimum(model.cutoffs, STORED_FROM), shown)
+    stored = chosen_words(annotations, np.minimum(model.cutoffs, STORED_FROM), shown)
     # However unlikely the model finds a keyword, people want to see where it thinks that is.
     stored[keywords] = True
     rows, columns = np.nonzero(stored)
-    order = np.lexsort((-said.priorities[rows, columns], ~shown[columns], rows))
+    order = np.lexsort((-annotations.priorities[rows, columns], ~shown[columns], rows))
     rows, columns = rows[order], columns[order]
     return {
         "word_id": model.word_ids[columns],
         "picture_id": photos.picture_ids[rows],
-        "probability": said.probabilities[rows, columns],
-        "score": said.scores[rows, columns],
+        "probability": annotations.probabilities[rows, columns],
+        "score": annotations.scores[rows, columns],
         "rank": np.arange(len(rows)) - np.searchsorted(rows, rows) + 1,
-        "region": earning_regions(photos, said, rows, columns),
+        "region": annotations.best_regions[rows, columns],
     }
 
 
-def _regions(model: Model, photos: Pictures, said: Annotations) -> dict[str, Columns]:
+def _regions(model: Model, photos: Pictures, annotations: Annotations) -> dict[str, Columns]:
     rows = photos.region_photos
     pictures, numbers = (
         photos.picture_ids[rows],
         np.arange(len(rows)) - photos.region_starts[rows] + 1,
     )
-    weighted = said.blob_weights > 0
+    weighted = annotations.blob_weights > 0
     owners = np.nonzero(weighted)[0]
     return {
         "staged_regions": {
             "picture_id": pictures,
             "region": numbers,
-            "blob_id": said.blobs[:, 0],
+            "blob_id": annotations.blobs[:, 0],
             # UNNAMED picks the last entry, and no word has the id 0.
-            "word_id": np.append(model.word_ids, 0)[said.region_names],
-            "probability": said.region_name_probabilities,
+            "word_id": np.append(model.word_ids, 0)[annotations.region_names],
+            "probability": annotations.region_name_probabilities,
         },
         "staged_blobs": {
-            "blob_id": said.blobs[weighted],
+            "blob_id": annotations.blobs[weighted],
             "picture_id": pictures[owners],
             "region": numbers[owners],
             # With four decimals, the largest table takes little over half the space.
-            "weight": said.blob_weights[weighted].round(4),
+            "weight": annotations.blob_weights[weighted].round(4),
         },
     }
 
 
-def _merged_into(work: Work, analysis: str, photos: Pictures, said: Annotations) -> Array:
+def _merged_into(work: Work, analysis: str, photos: Pictures, annotations: Annotations) -> Array:
     from searchengine.lexicon.refinements.merging import merged_numbers
 
     listed = work.rows(
@@ -126,4 +130,4 @@ def _merged_into(work: Work, analysis: str, photos: Pictures, said: Annotations)
     )
     outlines = [row["outline"] for row in listed]
     spans = map(slice, photos.region_starts[:-1], photos.region_starts[1:])
-    return np.concatenate([merged_numbers(outlines[s], said.region_names[s]) for s in spans])
+    return np.concatenate([merged_numbers(outlines[s], annotations.region_names[s]) for s in spans])

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from searchengine.arrays import Columns
 from searchengine.errors import SearchEngineError
 from searchengine.evaluation.masks import NO_LABEL, Masks
-from searchengine.lexicon.examples import Examples
+from searchengine.lexicon.examples import TrainingSet
 from searchengine.lexicon.refinements.labelled import choose_photos
 from searchengine.lexicon.refinements.vocabulary import DROPPED, word_columns
 from searchengine.resources import sql
@@ -18,8 +18,8 @@ from searchengine.store.work import Work
 
 
 def with_mask_labels(
-    work: Work, draft: Snapshot, examples: Examples, folder: Path, most_photos: int | None
-) -> tuple[Examples, Columns]:
+    work: Work, draft: Snapshot, data: TrainingSet, folder: Path, most_photos: int | None
+) -> tuple[TrainingSet, Columns]:
     """Also gives the labels as a table. Masks of photos without keywords are left for testing."""
     if not folder.is_dir():
         raise SearchEngineError(
@@ -29,14 +29,14 @@ def with_mask_labels(
     masks = Masks(folder)
     class_ids = masks.word_ids(draft.rows("SELECT word_id, word FROM words"))
     images = draft.rows(sql("evaluation/images"))
-    masked = masks.find(image for image in images if examples.keyworded[image["picture_id"]])
+    masked = masks.find(image for image in images if data.keyworded[image["picture_id"]])
     if not masked:
         raise SearchEngineError(
             f"No mask in {folder} is named after a keyworded photo; the mask of NAME.jpg is "
             "NAME.png."
         )
     if most_photos:
-        keywords = examples.keywords[[photo.picture_id for photo in masked]]
+        keywords = data.keywords[[photo.picture_id for photo in masked]]
         masked = [masked[place] for place in choose_photos(keywords, most_photos)]
     pictures = np.array([photo.picture_id for photo in masked])
     outlines = work.rows(
@@ -45,26 +45,26 @@ def with_mask_labels(
         [draft.manifest.analysis, pictures.tolist()],
     )
     classes = masks.overlaps(masked, outlines).first_labels
-    columns = word_columns(class_ids, examples.word_ids, {})[classes]
+    columns = word_columns(class_ids, data.word_ids, {})[classes]
 
-    photos = examples.photos
+    photos = data.pictures
     regions = photos.regions_of(pictures)
     owners = pictures[photos.take(pictures).region_photos]
     # What somebody has said in the browser holds against a mask.
-    rejected = examples.rejections[owners, columns]
-    named = np.isin(regions, examples.named_regions[:, 0])
+    rejected = data.rejections[owners, columns]
+    named = np.isin(regions, data.named_regions[:, 0])
     kept = (classes != NO_LABEL) & (columns != DROPPED) & ~rejected & ~named
     regions, owners, columns = regions[kept], owners[kept], columns[kept]
 
-    labels = csr_array((np.ones(len(owners), bool), (owners, columns)), examples.keywords.shape)
+    labels = csr_array((np.ones(len(owners), bool), (owners, columns)), data.keywords.shape)
     labelled = replace(
-        examples,
-        keywords=examples.keywords + labels,
-        named_regions=np.vstack([examples.named_regions, np.column_stack([regions, columns])]),
+        data,
+        keywords=data.keywords + labels,
+        named_regions=np.vstack([data.named_regions, np.column_stack([regions, columns])]),
     )
     numbers = regions - photos.region_starts[owners] + 1
     return labelled, {
         "picture_id": owners,
         "region": numbers,
-        "word_id": examples.word_ids[columns],
+        "word_id": data.word_ids[columns],
     }

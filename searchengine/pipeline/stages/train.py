@@ -11,9 +11,10 @@ import numpy as np
 
 from searchengine.arrays import Array, Columns
 from searchengine.evaluation.report import held_out_report
-from searchengine.lexicon.examples import Examples
-from searchengine.lexicon.training import Trained, train
-from searchengine.pipeline.stages.training_set import Lessons
+from searchengine.lexicon.examples import TrainingSet
+from searchengine.lexicon.refinements.refining import train_refined
+from searchengine.lexicon.training import Trained
+from searchengine.pipeline.stages.training_set import StatedLabels
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.parts import write_lexicon
@@ -27,38 +28,37 @@ _ERRORS_ABOVE_CHANCE = 2.5
 """Among few photos, any word may rank that well by luck."""
 
 
-def teach(
-    work: Work, draft: Snapshot, lessons: Lessons, settings: Settings, progress: Progress
+def train_model(
+    work: Work, draft: Snapshot, labels: StatedLabels, settings: Settings, progress: Progress
 ) -> tuple[str, int]:
     """Returns the name of the new lexicon part and the id of its run."""
     started = time.perf_counter()
-    examples, refinements, labels = lessons.examples(), settings.refinements, {}
+    data, refinements, tables = labels.training_set(), settings.refinements, {}
     if refinements.masks:
         from searchengine.pipeline.stages.mask_labels import with_mask_labels
 
-        examples, labels["mask_labels"] = with_mask_labels(
-            work, draft, examples, Path(refinements.masks), refinements.labelled_photos
+        data, tables["mask_labels"] = with_mask_labels(
+            work, draft, data, Path(refinements.masks), refinements.labelled_photos
         )
     if draft.manifest.text_model:
-        from searchengine.pipeline.stages.train_with_text import TextTeacher
+        from searchengine.pipeline.stages.train_words import with_text_model
 
-        trained = TextTeacher(work, draft, settings, progress).train(examples)
-    else:
-        trained = train(examples, settings.lexicon, refinements, progress)
-    report = held_out_report(examples, trained)
+        data, tables["proposed_words"] = with_text_model(data, work, draft, settings, progress)
+    trained = train_refined(data, settings.lexicon, refinements, progress)
+    report = held_out_report(data, trained)
     chosen = {
         "lexicon": asdict(settings.lexicon),
         "refinements": asdict(settings.refinements),
-        "chosen": trained.model.chosen,
+        "chosen": trained.chosen,
     }
     seconds = time.perf_counter() - started
-    run_id = _record_run(work, settings.recipe, examples, chosen, report.summary, seconds)
+    run_id = _record_run(work, settings.recipe, data, chosen, report.summary, seconds)
 
     words = _model_words(trained)
-    unfit = _unfit_caption_words(draft, examples, report.tables.get("word_scores"))
+    unfit = _unfit_caption_words(draft, data, report.tables.get("word_scores"))
     words["visible"] = ~np.isin(words["word_id"], unfit)
-    tables = trained.model.tables() | trained.findings | labels | report.tables
-    part = write_lexicon(work, tables | {"model_words": words, "lessons": lessons.columns()})
+    tables |= trained.tables | report.tables
+    part = write_lexicon(work, tables | {"model_words": words, "lessons": labels.columns()})
     trained.model.save(part)
     return part.name, run_id
 
@@ -74,10 +74,10 @@ def _model_words(trained: Trained) -> Columns:
     }
 
 
-def _unfit_caption_words(draft: Snapshot, examples: Examples, scores: Columns | None) -> list[int]:
+def _unfit_caption_words(draft: Snapshot, data: TrainingSet, scores: Columns | None) -> list[int]:
     """Those that cannot be seen, and those that are no fit guess at a stranger."""
     # With no held-out photos to judge by, every word has the benefit of the doubt.
-    visible = set(_visible_words(examples, scores)) if scores and len(scores["word_id"]) else None
+    visible = set(_visible_words(data, scores)) if scores and len(scores["word_id"]) else None
     return [
         row["word_id"]
         for row in draft.rows("SELECT word_id, word FROM internal.words WHERE from_captions")
@@ -86,9 +86,9 @@ def _unfit_caption_words(draft: Snapshot, examples: Examples, scores: Columns | 
     ]
 
 
-def _visible_words(examples: Examples, scores: Columns) -> Array:
-    shares = examples.keywords.sum(axis=0) / max(examples.keyworded.sum(), 1)
-    chance = shares[np.searchsorted(examples.word_ids, scores["word_id"])]
+def _visible_words(data: TrainingSet, scores: Columns) -> Array:
+    shares = data.keywords.sum(axis=0) / max(data.keyworded.sum(), 1)
+    chance = shares[np.searchsorted(data.word_ids, scores["word_id"])]
     luck = _ERRORS_ABOVE_CHANCE * np.sqrt(chance * (1 - chance) / scores["support"])
     skilled = scores["average_precision"] >= chance + np.maximum(MIN_SKILL * (1 - chance), luck)
     return np.asarray(scores["word_id"][skilled])
@@ -97,14 +97,17 @@ def _visible_words(examples: Examples, scores: Columns) -> Array:
 def _record_run(
     work: Work,
     recipe: str,
-    examples: Examples,
+    data: TrainingSet,
     settings: dict[str, Any],
     scores: dict[str, Any],
     seconds: float,
 ) -> int:
     run_id = int(work.value("SELECT coalesce(max(run_id), 0) + 1 FROM runs"))
-    counts = (int(examples.present.sum()), int(examples.keyworded.sum()), len(examples.word_ids))
+    counts = (int(data.present.sum()), int(data.keyworded.sum()), len(data.word_ids))
     headline = (scores.get("f1"), scores.get("map"))
     details = (json.dumps(settings), json.dumps(scores))
     work.append("runs", [(run_id, datetime.now(), seconds, recipe, *counts, *headline, *details)])
     return run_id
+
+
+teach = train_model

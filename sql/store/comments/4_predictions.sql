@@ -10,7 +10,7 @@ COMMENT ON COLUMN regions.box_top IS 'Share of the height.';
 COMMENT ON COLUMN regions.box_right IS 'Share of the width.';
 COMMENT ON COLUMN regions.box_bottom IS 'Share of the height.';
 COMMENT ON COLUMN regions.outline IS 'SVG path on a 255 by 255 square stretched over the photo, filled even-odd.';
-COMMENT ON COLUMN regions.word_id IS 'The name that the translation table gives it, if any.';
+COMMENT ON COLUMN regions.word_id IS 'Its name, if the model is sure of one.';
 COMMENT ON COLUMN regions.probability IS 'p(word | region) for that name.';
 
 COMMENT ON VIEW region_blobs IS 'Soft assignments of regions to blobs.';
@@ -21,9 +21,10 @@ COMMENT ON COLUMN region_blobs.weight IS 'The weights of a region sum to 1.';
 COMMENT ON VIEW annotations IS 'Predictions: the best five words of each photo, and all others over their cut-off.';
 COMMENT ON COLUMN annotations.image_id IS 'See images.';
 COMMENT ON COLUMN annotations.word_id IS 'See words.';
-COMMENT ON COLUMN annotations.probability IS 'How likely people are to give the photo this word.';
+COMMENT ON COLUMN annotations.probability IS 'How likely the photo is to show this word.';
 COMMENT ON COLUMN annotations.rank IS 'Place among the words of the photo, from 1. It may favour rare words.';
 COMMENT ON COLUMN annotations.region_id IS 'The region that earned the word.';
+COMMENT ON COLUMN annotations.found IS 'It passes the cut-off of its word, so a search finds it.';
 
 COMMENT ON VIEW blobs IS 'Kinds of region, found by k-means. Ids belong to one training.';
 COMMENT ON COLUMN blobs.blob_id IS 'Imported tokens keep their numbers.';
@@ -31,7 +32,7 @@ COMMENT ON COLUMN blobs.codebook IS 'Which set of blobs it belongs to.';
 COMMENT ON COLUMN blobs.size IS 'Training regions nearest to it.';
 COMMENT ON COLUMN blobs.centre IS 'Its mean, in the space of its codebook.';
 
-COMMENT ON VIEW cooccurrence IS 'How often a blob and a word share a photo: where EM starts.';
+COMMENT ON VIEW cooccurrence IS 'Where EM starts: how often a blob and a word share a photo, weighted by what is known of the regions.';
 COMMENT ON COLUMN cooccurrence.blob_id IS 'See blobs.';
 COMMENT ON COLUMN cooccurrence.word_id IS 'See words.';
 COMMENT ON COLUMN cooccurrence.count IS 'Fractional where blobs are soft.';
@@ -39,7 +40,7 @@ COMMENT ON COLUMN cooccurrence.count IS 'Fractional where blobs are soft.';
 COMMENT ON VIEW translation IS 'The lexicon that EM learned.';
 COMMENT ON COLUMN translation.blob_id IS 'See blobs.';
 COMMENT ON COLUMN translation.word_id IS 'See words.';
-COMMENT ON COLUMN translation.probability IS 'p(word | blob).';
+COMMENT ON COLUMN translation.probability IS 'p(word | blob). What a blob''s rows lack of 1 is background.';
 
 COMMENT ON VIEW iterations IS 'How EM converged.';
 COMMENT ON COLUMN iterations.codebook IS 'See blobs.';

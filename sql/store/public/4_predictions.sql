@@ -9,7 +9,7 @@ SELECT
     CASE WHEN words.word_id IS NOT NULL THEN probability END AS probability
 FROM internal.regions
 JOIN catalog.images USING (picture_id)
-LEFT JOIN internal.words ON words.word_id = regions.word_id AND predicted;
+LEFT JOIN internal.trained_spellings AS words ON spelling_id = regions.word_id AND predicted;
 
 CREATE VIEW region_blobs AS
 SELECT internal.region_id(image_id, region) AS region_id, blob_id, weight
@@ -17,10 +17,9 @@ FROM internal.region_blobs
 JOIN catalog.images USING (picture_id);
 
 CREATE VIEW annotations AS
-SELECT image_id, word_id, probability, rank, internal.region_id(image_id, region) AS region_id
-FROM internal.predictions
-JOIN internal.words USING (word_id)
+SELECT image_id, word_id, probability, rank, internal.region_id(image_id, region) AS region_id, found
+FROM internal.word_predictions
 JOIN catalog.images USING (picture_id)
-WHERE predicted AND (rank <= 5 OR probability >= cutoff);
+WHERE rank <= 5 OR found;
 
 CREATE VIEW runs AS FROM lexicon.runs;

@@ -1,0 +1,35 @@
+"""How likely a region is to show each word, or else the background.
+
+EM weighs these likelihoods by the translation table as it learns, and so does naming.
+"""
+
+import numpy as np
+
+from searchengine.arrays import Array
+
+TEXT_SHARPNESS = 0.5
+"""The text model is surer of a region than it is right."""
+BACKGROUND_WEIGHT = 0.5
+"""The background's likelihood, beside that of a word which the photo surely has."""
+SMOOTHING = 0.02
+"""Added to the table, so that the text model can name a region whose blobs never met the word."""
+MIN_CONFIDENCE = 0.5
+
+
+def region_likelihoods(support: Array, margins: Array | None, known: Array) -> Array:
+    """(regions, words + 1), the last being the background.
+
+    `support` is (regions, words): the chance that the region's photo has the word. `margins` are
+    the text model's, and count as far as each word is `known` to it.
+    """
+    likelihoods = np.column_stack([support, np.full(len(support), BACKGROUND_WEIGHT, np.float32)])
+    if margins is not None:
+        likelihoods *= np.exp(margins * np.append(known, np.float32(1)) * TEXT_SHARPNESS)
+    return likelihoods
+
+
+def region_posteriors(table: Array, likelihoods: Array) -> Array:
+    """(regions, words), from the table's p(word | region). What a row lacks of 1 is background."""
+    joint = np.column_stack([table, (1 - table.sum(axis=1)).clip(0)]) + SMOOTHING
+    joint *= likelihoods
+    return np.asarray(joint[:, :-1] / joint.sum(axis=1, keepdims=True).clip(1e-30))

@@ -1,0 +1,136 @@
+"""What the text model says of photos and regions, for any word, before anybody has taught it.
+
+A *fit* is the model's own log odds that a text describes a vector, less those of an average text.
+A word must also beat its *rivals*: the background words and the collection's commonest, apart from
+those that mean much the same. A region of wall fits "shed" a little, and "wall" far better.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from searchengine.arrays import Array, unit
+from searchengine.lexicon.examples import Pictures
+from searchengine.vision.packing import unpack_regions
+
+_SURROUNDINGS = """sky, clouds, wall, floor, ceiling, road, pavement, grass, field, dirt, sand,
+snow, water, sea, trees, bushes, leaves, mountains, rocks, building, window, door, fence, roof,
+curtain, carpet, cabinet, shelf, countertop, wood, metal, cloth, paper, plate, pole, sign, light,
+shadow, darkness, blur, plain background, railway track, sports ground, stairs, box, food,
+furniture, pattern"""
+_THINGS = """person, animal, dog, cat, bird, horse, fish, insect, flower, car, truck, boat,
+aircraft, bicycle, chair, table, bed, lamp, bag, bottle, cup, book, toy, tool, machine, screen,
+clothes, fruit, painting, statue"""
+BACKGROUND = [word.strip() for word in f"{_SURROUNDINGS},{_THINGS}".split(",")]
+"""What a region may show that is none of the collection's words."""
+
+LOGIT_SCALE = 112.0
+"""SigLIP 2's own: it turns a cosine into log odds."""
+MAX_RIVAL_WORDS = 300
+ALIKE_FROM, ALIKE_SOFTNESS = 0.62, 0.05
+"""Two texts with this cosine are half alike: sky and clouds, but not yet cat and dog."""
+
+WEIGHTS = np.array([0.2, 0.37, 0.42], np.float32)
+BIAS = 0.3
+"""Of the terms in `TextModel.terms`, by logistic regression on training photos."""
+
+_USUAL_PREVALENCE = 0.04
+"""Of a word, in the photos on which the weights were fitted."""
+
+
+class TextScores(NamedTuple):
+    log_odds: Array
+    """(photos, words): that the photo shows the word."""
+    photo_fits: Array
+    """(photos, words)"""
+    log_areas: Array
+    """(photos, words): of the share of the photo that the word is expected to cover."""
+    region_margins: Array
+    """(regions, words + 1): each word's fit less the region's best. The last is the background."""
+
+
+@dataclass(frozen=True)
+class TextModel:
+    centre: Array
+    """(dimensions,): the mean of the background words' vectors."""
+    background: Array
+    """(background words, dimensions). These and the next two are directions: a fit is a product."""
+    rival_words: Array
+    words: Array
+
+    @classmethod
+    def of(cls, word_vectors: Array, background_vectors: Array, counts: Array) -> "TextModel":
+        """`counts` is (words,): how common each is."""
+        centre = background_vectors.mean(axis=0)
+        words, background = (LOGIT_SCALE * (v - centre) for v in (word_vectors, background_vectors))
+        commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        return cls(centre, background, words[commonest[:MAX_RIVAL_WORDS]], words)
+
+    def for_texts(self, vectors: Array) -> "TextModel":
+        """The same model, asked about other words or descriptions."""
+        return replace(self, words=LOGIT_SCALE * (vectors - self.centre))
+
+    def scores(self, pictures: Pictures) -> TextScores:
+        terms, margins = self.terms(pictures)
+        return TextScores(terms @ WEIGHTS + BIAS, terms[..., 0], terms[..., -1], margins)
+
+    def terms(self, pictures: Pictures) -> tuple[Array, Array]:
+        """The (photos, words, terms) that the log odds are a weighted sum of, and the margins."""
+        assert pictures.text_vectors is not None and pictures.region_text_vectors is not None
+        regions = unpack_regions(pictures.region_text_vectors)
+        fits, rivals = regions @ self.words.T, regions @ self._rivals.T
+        top = rivals.max(axis=1, keepdims=True)
+        leads = fits - top - np.log(np.exp(rivals - top) @ self._rivalry)
+        photo_fits = unit(pictures.text_vectors) @ self.words.T
+        covered = pictures.by_photo(expit(leads) * pictures.region_areas[:, None], 0).sum(axis=1)
+        best_leads = pictures.by_photo(leads, -np.inf).max(axis=1)
+        terms = np.stack([photo_fits, best_leads, np.log(covered + 1e-4)], axis=-1)
+        background = (rivals[:, : len(self.background)] + self._background_offsets).max(axis=1)
+        margins = np.column_stack([fits, background])
+        return terms, margins - margins.max(axis=1, keepdims=True)
+
+    def alike(self, columns: Array) -> Array:
+        """(columns, words) from 0 to 1: how far these words mean the same as each word."""
+        return _alike(self.words[columns], self.words)
+
+    @cached_property
+    def _rivals(self) -> Array:
+        return np.vstack([self.background, self.rival_words])
+
+    @cached_property
+    def _rivalry(self) -> Array:
+        return 1 - _alike(self._rivals, self.words)
+
+    @cached_property
+    def _background_offsets(self) -> Array:
+        """Sky is no background where it is one of the collection's words."""
+        return np.log(self._rivalry[: len(self.background)].min(axis=1, initial=1))
+
+
+def cosines(first: Array, second: Array) -> Array:
+    products: Array = unit(first) @ unit(second).T
+    return products
+
+
+def presence_shifts(log_odds: Array) -> Array:
+    """(words,), 0 or less: what to add to (photos, words) log odds of words that may be absent.
+
+    The more photos there are, the more of them look like a word by chance. So each word's
+    prevalence is estimated by EM (Saerens et al., 2002), and its log odds fall with it.
+    """
+    ratios = np.exp((log_odds - logit(_USUAL_PREVALENCE)).clip(-20, 20), dtype=np.float32)
+    prevalence = np.full(log_odds.shape[1], _USUAL_PREVALENCE, np.float32)
+    for _ in range(20):
+        found = prevalence * ratios
+        found /= found + 1 - prevalence
+        prevalence = (found.sum(axis=0) + 1) / (len(ratios) + 1 / _USUAL_PREVALENCE)
+    return np.asarray(
+        np.minimum(logit(prevalence) - logit(_USUAL_PREVALENCE / 3), 0) / 2, np.float32
+    )
+
+
+def _alike(first: Array, second: Array) -> Array:
+    return np.asarray(expit((cosines(first, second) - ALIKE_FROM) / ALIKE_SOFTNESS))
