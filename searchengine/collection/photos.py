@@ -79,11 +79,6 @@ def all_metadata(root: bytes, found: FoundFile) -> list[Metadata]:
     return _Beside(root, found).sources(embedded)
 
 
-def keyword_paths(root: bytes, found: FoundFile) -> list[tuple[str, ...]]:
-    """The photo's keywords with their hierarchies, to carry into a new sidecar."""
-    return [path for source in all_metadata(root, found) for path in source.paths]
-
-
 class _Beside:
     """The sidecars and the RAW companion of one photo."""
 

@@ -21,14 +21,17 @@ _ROMAN = [
 _NUMERAL = r"\b(?:[xvi]{1,5})(?=(?:e|eme)?\b)"
 _UNKNOWN = r"(?:xx|uu|\?\?)"
 _PARTS = {"half": 2, "halfte": 2, "moitie": 2, "third": 3, "drittel": 3, "quarter": 4, "viertel": 4}
+_OPENERS = ("before", "until", "after", "since")
 _SHARES = {"early": (0, 0.5), "mid": (0.25, 0.75), "late": (0.5, 1.0)}
 
 # In order of precedence. Each is read by the method of `Phrase` that has its name, if there is one.
 _TOKENS = {
-    "full": rf"(?P<y>\d{{4}})(?:(?P<m8>[01]\d)(?P<d8>[0-3]\d)(?:t?\d{{6}}z?)?(?!\d)|[-:/. ] ?"
-    rf"(?P<m>\d\d?|{_UNKNOWN})[-:/. ] ?(?P<d>\d\d?|{_UNKNOWN})(?![\d\w](?<!t)))",
+    "full": rf"(?P<y>\d{{4}})(?:(?P<m8>[01]\d)(?P<d8>[0-3]\d)(?:t?\d{{6}}z?)?(?!\d)"
+    rf"|(?P<gap>[-:/. ]) ?(?P<m>\d\d?|{_UNKNOWN})(?P=gap) ?"
+    rf"(?P<d>\d\d?|{_UNKNOWN})(?![\d\w](?<!t)))",
     "year_last": DAY_AND_MONTH,
-    "clock": r"t?\d\d?:\d\d(?::\d\d)?(?:\.\d+)? ?(?:[ap]\.?m\.?)?(?:z|[+-]\d\d:?\d\d(?![-\d]))?",
+    "clock": r"t?\d\d?:\d\d(?::\d\d)?(?:\.\d+)? ?(?:[ap]\.?m\.?)?"
+    r"(?:z|(?:gmt|utc)?[+-]\d\d:?\d\d(?![-\d]))?",
     "masked": r"(?P<known>\d{3}(?=[?xu_]|-(?! ?\d))|\d\d(?=--|\?\?|xx|uu|__))"
     r"[-?xu_]{1,2}",
     "decade": rf"{words.DECADE} '?(?P<named>\d{{3}}0)|(?P<tens>(?:\d\d)?\d0)"
@@ -43,6 +46,8 @@ _TOKENS = {
     "century": words.CENTURY,
     "millennium": words.MILLENNIUM,
     "copy": words.COPY,
+    "or_earlier": words.OR_EARLIER,
+    "or_later": words.OR_LATER,
     "until": words.UNTIL,
     "since": words.SINCE,
     "before": words.BEFORE,
@@ -82,7 +87,8 @@ _REWRITES = [
         (r"(?<=\d(?:th|st|nd|rd))[- ]c\b(?!\.? ?e\b)", " century"),
         (r"^(\d{1,4})[-/]([^\W\d]+)\.?[-/](\d{1,4})\b", r"\1 \2 \3"),
         (r"^([^\W\d]+)\.?[-/](\d+)(?:[-/](\d{4}))?$", r"\1 \2 \3"),
-        (r"(?:^|(?<=[/–])|(?<=\.\.)|(?<= to ))-([1-9]\d*)(?![-\d])", r"\1 bc"),
+        (r"^-(0\d{3})\b", lambda m: f"{int(m[1]) + 1} bc"),  # ISO 8601 has a year 0
+        (r"(?:^y?|(?<=[/–])|(?<=\.\.)|(?<= to ))-([1-9]\d*)(?![-\d])", r"\1 bc"),
     )
 ]
 
@@ -116,7 +122,10 @@ class Phrase:
             name = str(token.lastgroup)
             if name == "_copy" and any(period.year for period in self._periods):
                 break
-            if name in ("_word", "_filler") and self._month(token[0]):
+            if name in ("_word", "_filler") and self._month(token):
+                continue
+            if name[1:] in _OPENERS and not self._periods[0].is_empty:  # "1890, after a flood"
+                self._range(token)
                 continue
             self.marks.add(name[1:])
             if name[1:] in _SHARES:
@@ -231,14 +240,20 @@ class Phrase:
         else:
             self._open(period.number is None).number = number
 
-    def _month(self, word: str) -> bool:
-        if len(word) < 3 or not (month := words.month_number(word, self._language)):
+    def _month(self, token: re.Match[str]) -> bool:
+        # "set" and "out" are months in Portuguese.
+        if len(token[0]) < 3 or self.text.startswith(("set of", "out of"), token.start()):
+            return False
+        if not (month := words.month_number(token[0], self._language)):
             return False
         self._open(self._periods[-1].month is None).month = month
         return True
 
     def _range(self, _: re.Match[str]) -> None:
         self._open(self._periods[-1].is_empty)
+
+    def _word(self, token: re.Match[str]) -> None:
+        self._range(token)
 
     def _century(self, _: re.Match[str]) -> None:
         self._unit = 100

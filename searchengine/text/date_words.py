@@ -49,11 +49,11 @@ CIRCA = _any_of(
 BEFORE = _any_of(
     "before pre prior_to earlier_than ante avant vor antes prima voor fore innan przed pred до"
 )
-UNTIL = _any_of("not_after no_later_than or_earlier or_before and_earlier by until up_to bis")
+UNTIL = _any_of("not_after no_later_than by until up_to bis")
+OR_EARLIER = _any_of("or_earlier or_before and_earlier")
 AFTER = _any_of("after post later_than apres nach despues depois dopo na efter etter po после")
-SINCE = _any_of(
-    "not_before no_earlier_than or_later or_after and_later onwards? since present depuis seit ab"
-)
+SINCE = _any_of("not_before no_earlier_than since depuis seit ab")
+OR_LATER = _any_of("or_later or_after and_later onwards? present")
 EARLY = _any_of("early beginning debut anfang fruhes principios inizio begin начало")
 MID = _any_of("mid middle milieu mitte mediados meta midden середина")
 LATE = _any_of("late end fin ende spates finales fine eind конец")

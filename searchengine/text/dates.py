@@ -17,7 +17,7 @@ from searchengine.text.date_words import MONTHS as MONTHS
 
 MAX_DATE_LENGTH = 1000
 _MIN_YEAR = -5_000_000  # as far back as DuckDB's dates go
-_TIMESTAMP = re.compile(r"(\d{4})[-:](\d\d)[-:](\d\d)(?:[ T](\d\d):(\d\d):(\d\d)\S*)?")
+_TIMESTAMP = re.compile(r"(\d{4})[-:](\d\d)[-:](\d\d)(?:[ T](\d\d):(\d\d):(\d\d)[.\dZ:+-]{0,16})?")
 _TIME = re.compile(r"(?<![\d:+-])(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)?\s*(?:([ap])\.?m)?", re.I)
 _SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)
 
@@ -129,9 +129,11 @@ def _ends(period: Period) -> tuple[Day, Day]:
 
 
 def _open_ended(text: str, phrase: Phrase, first: Day, last: Day) -> DateSpan | None:
-    if "until" in phrase.marks or phrase.text.startswith(".."):
+    if phrase.marks & {"until", "or_earlier"} or phrase.text.startswith(".."):
         return DateSpan(text, None, last)
-    if "since" in phrase.marks or re.search(r"\d{4} ?(?:[-–]|/?\.\.)\]?$", phrase.text):
+    if phrase.marks & {"since", "or_later"} or re.search(
+        r"\d{4} ?(?:[-–]|/?\.\.)\]?$", phrase.text
+    ):
         return DateSpan(text, first, None)
     if "before" in phrase.marks:
         return DateSpan(text, None, _shifted(first, -1))

@@ -224,8 +224,10 @@ def test_our_own_exports_come_back_whole(table):
         ("-", None),
         ("a|b; c", None),
     ]
-    rows = table("path,keywords,added,removed", "a1,none,,sky", 'a3,"Curie, Marie",,').rows()
-    assert [words(row) for row in rows] == [["none"], ["Curie, Marie"]]
+    rows = table(
+        "path,keywords,added,removed", "a1,none,,sky", 'a3,"Curie, Marie; ""a;b""; c|d",,'
+    ).rows()
+    assert [words(row) for row in rows] == [["none"], ["Curie, Marie", "a;b", "c|d"]]
 
 
 def test_a_cell_may_start_with_a_quotation_mark_between_commas_too(table):
@@ -292,3 +294,9 @@ def test_a_flag_about_the_photo_drops_no_keywords(table):
 
 def test_a_century_that_was_guessed_is_shown(table):
     assert "is read as 1962-10-23" in next(table("file,tags,date", "a1,sky,23/10/62").doubts())
+
+
+@pytest.mark.parametrize(("other", "last"), [("1914-18", "1912-12-31"), ("1962-10", "1911-12-31")])
+def test_a_columns_other_dates_tell_a_range_from_a_month(table, other, last):
+    date = table("file,tags,date", "a1,sky,1911-12", f"a2,sea,{other}").rows()[0].date
+    assert (date.text, date.bounds[1]) == ("1911-12", last)

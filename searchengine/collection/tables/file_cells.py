@@ -16,7 +16,7 @@ _POSITION = re.compile(r"-?\b\d{1,3}\.\d{3,}°?[ NS]*[,; ] ?-?\d{1,3}\.\d{3,}|ge
 
 def file_names(cell: str, folder: str = "") -> list[str]:
     """An item of a catalogue can have several files. A bare name is in `folder`."""
-    names = []
+    names: list[str] = []
     for part in filter(None, map(str.strip, _ALWAYS.split(cell))):
         names += _AFTER_EXTENSION.split(part) if _EXTENSION.search(part) else [part]
     return [

@@ -1,5 +1,6 @@
 """How the cells of a column become keywords."""
 
+import csv
 import html
 import re
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from functools import cache, lru_cache
 
 from searchengine.collection.tables.columns import column_key, is_blank
 from searchengine.errors import SearchEngineError
-from searchengine.text.words import Keyword, Kind, path_keywords
+from searchengine.text.words import Keyword, Kind, path_keywords, tidy
 
 LINES, SPACES = "\n", " "
 # These are never part of a keyword: DSpace's bars, Omeka's carets and the CJK comma of lists.
@@ -35,7 +36,7 @@ class KeywordColumn:
     separator: str
     level_separator: str  # between the levels of a hierarchy
     kind: Kind | None = None
-    literal: bool = False  # "none" is a word, and not a way to leave the cell empty
+    literal: bool = False  # as our own exports write it, so that even "none" is a word
     doubt: str | None = None
 
     @classmethod
@@ -51,11 +52,13 @@ class KeywordColumn:
         if key == "word":  # one a row, as our own exports have them
             return cls(separator or LINES, LINES, kind, literal=True)
         levels = "/" if key == "tagslist" else "|"
+        if literal:
+            return cls(";", LINES, kind, literal)
         if separator:
-            return cls(separator, levels, kind, literal)
+            return cls(separator, levels, kind)
         filled = [_unescaped(cell) for cell in cells if not is_blank(cell)]
-        separator, doubt = (";", None) if literal else _separator(heading, filled, kind)
-        return cls(separator, levels, kind, literal, doubt)
+        separator, doubt = _separator(heading, filled, kind)
+        return cls(separator, levels, kind, doubt=doubt)
 
     def keywords(self, cell: str) -> list[Keyword]:
         if is_blank(cell) and not self.literal:
@@ -63,7 +66,9 @@ class KeywordColumn:
         return [word for entry in self._entries(cell) for word in _entry_keywords(self, entry)]
 
     def _entries(self, cell: str) -> list[str]:
-        if self.level_separator == LINES:
+        if self.literal and self.separator == ";":
+            return next(csv.reader([tidy(cell)], delimiter=";", skipinitialspace=True), [])
+        if self.literal:
             return cell.split(self.separator)
         cell = _unescaped(cell)
         if _PYTHON_LIST.fullmatch(cell):  # as a data frame writes a column of lists

@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from searchengine.collection.tables import columns
 from searchengine.collection.tables.columns import is_blank
+from searchengine.collection.tables.date_cells import DateColumns
 from searchengine.collection.tables.file_cells import file_names, reveals_location
 from searchengine.collection.tables.keyword_cells import LINES, SPACES, KeywordColumn
 from searchengine.collection.tables.labels import disqualifying_cells
@@ -21,7 +22,7 @@ from searchengine.collection.tables.sheets import Sheet, even_records, naming_th
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
 from searchengine.text.boilerplate import is_boilerplate
-from searchengine.text.dates import DateSpan, cell_span, column_order, parse_span
+from searchengine.text.dates import DateSpan
 from searchengine.text.fields import Field, field_name, short_heading
 from searchengine.text.numbers import counted
 from searchengine.text.words import Keyword, merged, tidy
@@ -31,10 +32,6 @@ _ROWS_TRIED = 50_000
 _OUR_EXPORTS = ({"path", "word", "source"}, {"keywords", "added", "removed"})
 _VALUES = re.compile(r"\|\||\^\^")  # between the values of one field, in DSpace and Omeka
 _PARAGRAPH = re.compile(r"</?(?:p|div|br)\b[^<>]*>")
-_NO_CENTURY = re.compile(r"\d\d?[-/. ](?:\d\d?|[^\W\d]+)[-/. ]\d\d")
-_UNDATED = re.compile(
-    r"\W*(?:n\. ?d|s\. ?d|o\. ?[dj]|nd|undated|no date|(?:date )?unknown)\W*", re.I
-)
 
 
 class Row(NamedTuple):
@@ -88,7 +85,13 @@ class Table:
             self._is_export = any(marks <= set(header) for marks in _OUR_EXPORTS)
             self._layout = self._settled_layout(fit)
             self._not_keywords = self._drop_labels()
-            self._dates = self._read_dates(language)
+            self._dates = DateColumns(
+                [cells for _, cells in self._records],
+                self._layout.dates,
+                self._layout.date_limits,
+                options.date_order,
+                language,
+            )
             self._splitters = {
                 at: KeywordColumn.of(
                     header[at], self._column(at), kind, options.keyword_separator, self._is_export
@@ -103,7 +106,11 @@ class Table:
         shared = [at for at in self._fields if at not in own]
         source = columns.find_column(self._header, ["source"]) if self._is_export else None
         for line, cells in self._records:
-            keywords, caption, date = self._keywords(cells), self._caption(cells), self._date(cells)
+            keywords, caption, date = (
+                self._keywords(cells),
+                self._caption(cells),
+                self._dates.date(cells),
+            )
             if source is not None and cells[source] in ("correction", "folder", "caption"):
                 keywords = tuple(replace(word, source=cells[source]) for word in keywords)
             fields = self._fields_of(cells, shared)
@@ -156,15 +163,7 @@ class Table:
             yield "no keywords were found; if a column has them, name it with --keyword-column."
         elif code := next((c for cells in things for c in cells[:9] if c.startswith("/m/")), None):
             yield f'labels such as "{code[:20]}" are codes: replace them with their names.'
-        dated = (date for date in self._dates.values() if date.first)
-        if short := next((date for date in dated if _NO_CENTURY.fullmatch(date.text)), None):
-            yield f'"{short.text}" is read as {short.first}; if not so, write years whole.'
-        odd = (date.text for date in self._dates.values() if date.bounds[0] is None)
-        if sample := next((text for text in odd if not _UNDATED.fullmatch(text)), None):
-            yield (
-                f'dates such as "{sample[:40]}" are shown, but cannot be searched by date: '
-                "write them as 1962-10-23, 1962 or 1960s."
-            )
+        yield from self._dates.doubts()
 
     def _settled_layout(self, fit: Callable[[str], int]) -> Layout:
         """Exports have columns for all that their program knows, and most are empty."""
@@ -198,16 +197,6 @@ class Table:
             kept.append((line, cells))
         self._records = kept
         return counts
-
-    def _read_dates(self, language: str | None) -> dict[str, DateSpan]:
-        positions = [*self._layout.dates, *self._layout.date_limits]
-        cells = dict.fromkeys(cell for at in positions for cell in self._column(at))
-        order = self._options.date_order or column_order(cells)
-        return {
-            cell: cell_span(cell, order, language) or DateSpan(tidy(cell))
-            for cell in cells
-            if not is_blank(cell) and cell.strip("0 /:.-")
-        }
 
     def _field_columns(self) -> dict[int, Field]:
         """Each column that is kept, as a field with no value."""
@@ -245,19 +234,6 @@ class Table:
             (text for text in written if not (is_blank(text) or is_boilerplate(text))), ""
         )
         return " ".join(_values(caption)) or None
-
-    def _date(self, cells: list[str]) -> DateSpan | None:
-        """Columns of the earliest and latest dates stand in for one that is not understood."""
-        dates = (self._dates.get(cells[at]) for at in self._layout.dates)
-        date = next(filter(None, dates), None)
-        limits = [cells[at] for at in self._layout.date_limits]
-        if (date and date.bounds[0]) or not limits or not all(c in self._dates for c in limits):
-            return date
-        first, last = (self._dates[cell] if not cell.isdigit() else _year(cell) for cell in limits)
-        if not (first.first and last.last and first.first <= last.last):
-            return date
-        text = date.text if date else " – ".join(dict.fromkeys(limits))
-        return DateSpan(text, first.first, last.last, first.taken_at if first == last else None)
 
     def _uses(self, at: int) -> list[str]:
         layout = self._layout
@@ -312,12 +288,6 @@ def _values(cell: str) -> Sequence[str]:
         cell = html.unescape(re.sub(r"<[^<>]*>", "", _PARAGRAPH.sub(" ", cell)))
     values = _VALUES.split(cell) if "||" in cell or "^^" in cell else [cell]
     return [value for value in map(tidy, values) if value]
-
-
-@cache
-def _year(digits: str) -> DateSpan:
-    """In a column of years, 79 is one."""
-    return parse_span(digits.zfill(4)) or DateSpan(digits)
 
 
 def _needs(options: TableOptions) -> str:
