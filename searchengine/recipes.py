@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,12 @@ _LEXICON_FIELDS = {each.name for each in fields(lexicon.LexiconSettings)}
 _REFINEMENT_FIELDS = {each.name for each in fields(Refinements)}
 
 
+def analysis_name(name: str, compactions: int) -> str:
+    """What an analysis is stored under after so many compactions."""
+    plain = name.partition("~")[0]
+    return f"{plain}~{compactions}" if compactions else plain
+
+
 @dataclass(frozen=True)
 class Settings:
     recipe: str = "default"
@@ -36,7 +43,13 @@ class Settings:
     vision_name: str = vision_recipes.DEFAULT.version
     """What analyses by `vision` are stored under."""
     tokens: bool = False
+    compactions: int = 0
+    """Each numbers the pictures anew, so the analyses are then stored under another name."""
     exclude: list[str] = field(default_factory=list)
+    excluded_places: dict[str, list[str]] = field(default_factory=dict)
+    """The absolute patterns that each of `exclude` has stood for, as the collection moved."""
+    forgotten: list[str] = field(default_factory=list)
+    """Those of `exclude` that `forget` made, and that naming the folder again lifts."""
     language: str = "en"
     folder_keywords: bool = False
     model_folder: str | None = None
@@ -101,7 +114,7 @@ class Settings:
 
     @property
     def analysis(self) -> str:
-        return TOKENS if self.tokens else self.vision_name
+        return analysis_name(TOKENS if self.tokens else self.vision_name, self.compactions)
 
     @property
     def lexicon(self) -> lexicon.LexiconSettings:
@@ -122,6 +135,16 @@ class Settings:
     @property
     def refinements(self) -> Refinements:
         return Refinements(**self._departures(_REFINEMENT_FIELDS))
+
+    @property
+    def exclusions(self) -> list[str]:
+        return [*self.exclude, *chain.from_iterable(self.excluded_places.values())]
+
+    def seeing_like(self, other: "Settings") -> "Settings":
+        return replace(self, vision=other.vision, vision_name=other.vision_name)
+
+    def analyses_like(self, other: "Settings") -> bool:
+        return (self.tokens, self.vision_name) == (other.tokens, other.vision_name)
 
     def trains_like(self, other: "Settings") -> bool:
         return (self.recipe, self.training) == (other.recipe, other.training)

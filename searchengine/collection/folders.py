@@ -1,6 +1,5 @@
 """Walks a folder for photos and the sidecars that belong to them. No file is opened."""
 
-import fnmatch
 import os
 import re
 import stat
@@ -9,8 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from searchengine.collection import formats
+from searchengine.collection.exclusions import Exclusions
+from searchengine.collection.paths import ancestors, location
+from searchengine.collection.paths import display as display
 from searchengine.collection.sidecars import FoundFile, group_files
-from searchengine.text.words import word_key
+from searchengine.collection.stamps import stamp_of
 
 # Thumbnails, previews and deleted files that drives and photo programs keep among the photos.
 _CLUTTER = re.compile(
@@ -23,49 +25,62 @@ _CLUTTER = re.compile(
 _LIBRARY_PREVIEWS = re.compile(rb".*\.(photos|photo|ap)library/(?!originals$|Masters$).*")
 
 
+_SIDECARS = (b"xmp", b"json")
+_NAME_SURROGATE = 0x20000000
+"""The bit by which Windows marks an entry that stands for another."""
+
+_Entry = os.DirEntry[bytes]
+
+
 @dataclass
 class Scan:
+    exclusions: Exclusions
     files: list[FoundFile] = field(default_factory=list)
+    unsupported: list[bytes] = field(default_factory=list)  # pictures of a type that is not read
     unreadable: list[tuple[bytes, str]] = field(default_factory=list)  # folder, reason
     needs_extra: dict[str, int] = field(default_factory=dict)  # extra: files waiting for it
+    excluded_by: str | None = None  # the pattern that leaves out the whole of it
 
 
-def display(path: bytes) -> str:
-    """The path as valid Unicode. Bytes that are not UTF-8 show as `\\xe9`."""
-    return path.decode("utf-8", "backslashreplace")
-
-
-def scan(root: bytes, exclude: Sequence[str] = (), leave_out: Sequence[bytes] = ()) -> Scan:
+def scan(
+    root: bytes,
+    exclude: Sequence[str] = (),
+    leave_out: Sequence[bytes] = (),
+    other_roots: Sequence[bytes] = (),
+) -> Scan:
     """Every photo under `root`, in order of path.
 
     `exclude` holds shell patterns for a name or a path; `leave_out` holds whole folders.
     """
-    walk = _Walk(root, exclude, leave_out)
-    while walk.waiting:
+    root = os.path.abspath(root)
+    found = Scan(Exclusions(exclude, [root, *other_roots]))
+    covering = found.exclusions.covering
+    found.excluded_by = covering(root) or covering(os.path.realpath(root))
+    walk = _Walk(root, found, leave_out)
+    while walk.waiting and not found.excluded_by:
         walk.visit(walk.waiting.popleft())
-    walk.found.files.sort()
-    return walk.found
+    found.files.sort()
+    return found
 
 
 class _Walk:
-    def __init__(self, root: bytes, exclude: Sequence[str], leave_out: Sequence[bytes]) -> None:
-        self.root = os.path.abspath(root)
-        self.found = Scan()
+    def __init__(self, root: bytes, found: Scan, leave_out: Sequence[bytes]) -> None:
+        self.root, self.found = root, found
         self.waiting = deque([b""])
-        self.excluded = _compile_patterns(exclude)
         # A link to a folder above the root would otherwise bring in the whole drive.
-        above = [p for root in (self.root, os.path.realpath(root)) for p in _ancestors(root)]
+        above = [*ancestors(root), *ancestors(os.path.realpath(root))]
         self.seen = {_identity(folder) for folder in [*leave_out, *above] if os.path.isdir(folder)}
 
     def visit(self, folder: bytes) -> None:
-        path = os.path.join(self.root, folder)
+        path = location(self.root, folder)
         try:
             identity = _identity(path)
             if folder and identity in self.seen:
                 return
             self.seen.add(identity)
             with os.scandir(path) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
+                entries = [entry for entry in listing if not entry.name.startswith(b".")]
+            entries = sorted(self._included(path, entries), key=lambda entry: entry.name)
             stamps = self._sort_entries(folder, entries)
         except OSError as error:
             self.found.unreadable.append((folder.rstrip(b"/"), error.strerror or str(error)))
@@ -75,17 +90,31 @@ class _Walk:
                 self.found.needs_extra[extra] = self.found.needs_extra.get(extra, 0) + 1
             else:
                 self.found.files.append(file)
+        self.found.unsupported += [folder + name for name in _unsupported(entries)]
 
-    def _sort_entries(self, folder: bytes, entries: list[os.DirEntry[bytes]]) -> dict[bytes, str]:
+    def _included(self, path: bytes, entries: list[_Entry]) -> list[_Entry]:
+        """A link is no way round an exclusion: what it leads to must not be excluded either."""
+        if not (exclusions := self.found.exclusions):
+            return entries
+        real = os.path.realpath(path)
+
+        def is_excluded(entry: _Entry) -> bool:
+            return bool(
+                exclusions.matching(entry.path)
+                or (real != path and exclusions.matching(os.path.join(real, entry.name)))
+                or (_is_link(entry) and exclusions.covering(os.path.realpath(entry.path)))
+            )
+
+        return [entry for entry in entries if not is_excluded(entry)]
+
+    def _sort_entries(self, folder: bytes, entries: list[_Entry]) -> dict[bytes, str]:
         """Queues the subfolders, and stamps the photos and sidecars."""
         stamps = {}
         for entry in entries:
             name = entry.name
-            if name.startswith(b".") or (self.excluded and self._is_excluded(folder + name)):
-                continue
             suffix = formats.extension(name)
-            wanted = suffix in formats.PHOTOS or suffix == b"xmp"
-            is_link = entry.is_symlink()
+            wanted = suffix in formats.PHOTOS or suffix in _SIDECARS
+            is_link = _is_link(entry)
             if not (wanted or is_link or entry.is_dir()):
                 continue
             try:
@@ -100,40 +129,32 @@ class _Walk:
                 # Links wait until last, so that a folder is known by its real name.
                 (self.waiting.append if is_link else self.waiting.appendleft)(folder + name + b"/")
             elif wanted and stat.S_ISREG(status.st_mode):
-                # Photo programs can keep a file's size and modification time, but not its ctime.
-                stamps[name] = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+                stamps[name] = stamp_of(entry.path, status)
         return stamps
 
-    def _is_excluded(self, relative: bytes) -> bool:
-        path = word_key(display(os.path.join(self.root, relative)))
-        inside = "/" + word_key(display(relative))
-        return any(
-            pattern.match(path if absolute else inside) for pattern, absolute in self.excluded
-        )
+
+def _unsupported(entries: list[_Entry]) -> list[bytes]:
+    """Leaves out those that have been exported: a readable photo of the same name lies beside."""
+    named = [(entry, *entry.name.lower().rpartition(b".")[::2]) for entry in entries]
+    readable = {stem for _, stem, suffix in named if suffix in formats.PHOTOS}
+    return [
+        entry.name
+        for entry, stem, suffix in named
+        if suffix in formats.UNSUPPORTED and stem and stem not in readable and entry.is_file()
+    ]
 
 
-def _compile_patterns(patterns: Sequence[str]) -> list[tuple[re.Pattern[str], bool]]:
-    """Each pattern's expression, and whether it is for the absolute path."""
-    compiled = []
-    for pattern in patterns:
-        text = word_key(os.path.expanduser(pattern)).replace("\\", "/").rstrip("/")
-        absolute = os.path.isabs(text)
-        text = text.removeprefix("./").removeprefix("**/").removeprefix("*/")
-        # A name such as "Trip [2019]" is more often meant as it stands than as a set of letters.
-        for form in {text, text.replace("[", "[[]")}:
-            expression = fnmatch.translate(form if absolute else "*/" + form)
-            compiled.append((re.compile(expression), absolute))
-    return compiled
+def _is_link(entry: _Entry) -> bool:
+    """A junction of Windows counts too."""
+    if os.name != "nt":
+        return entry.is_symlink()
+    return bool(getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) & _NAME_SURROGATE)
 
 
 def _is_clutter(folder: bytes) -> bool:
-    *_, parent, name = folder.split(os.sep.encode())
-    return bool(_CLUTTER.fullmatch(name) or _LIBRARY_PREVIEWS.fullmatch(parent + b"/" + name))
-
-
-def _ancestors(path: bytes) -> list[bytes]:
-    parent = os.path.dirname(path)
-    return [] if parent == path else [parent, *_ancestors(parent)]
+    parent, name = os.path.split(folder)
+    inner = os.path.basename(parent) + b"/" + name
+    return bool(_CLUTTER.fullmatch(name) or _LIBRARY_PREVIEWS.fullmatch(inner))
 
 
 def _identity(folder: bytes) -> tuple[int, int] | bytes:

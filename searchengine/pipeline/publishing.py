@@ -71,7 +71,7 @@ def refresh_user_copy(work: Work, manifest: Manifest, progress: Progress) -> str
     if copy_staleness(work.folder, manifest):
         progress.start("Writing index.duckdb")
         with closing(Snapshot(work.folder, manifest)) as snapshot:
-            user_copy.refresh(snapshot)
+            user_copy.refresh(snapshot, work.get("erasures", 0))
     return copy_staleness(work.folder, manifest)
 
 

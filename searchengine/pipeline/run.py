@@ -12,24 +12,22 @@ from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from searchengine import threads
-from searchengine.collection.folders import Scan
-from searchengine.collection.tables import TableOptions
 from searchengine.collection.tables.word_lists import read_word_list
 from searchengine.errors import SearchEngineError
-from searchengine.pipeline import publishing
+from searchengine.pipeline import erasure, publishing
+from searchengine.pipeline.accepting import check_sources, remember_sources
+from searchengine.pipeline.excluding import exclusion_notes, follow_moves
 from searchengine.pipeline.policy import InterimSchedule, Occasion
 from searchengine.pipeline.request import Request, Summary
 from searchengine.pipeline.stages import tables
+from searchengine.pipeline.stages.identities import remove_absent
 from searchengine.pipeline.stages.keywords import refresh_keywords
 from searchengine.pipeline.stages.scan import (
     Changes,
     extras_advice,
     find_changes,
     scan_folders,
-    scanned_files,
 )
 from searchengine.pipeline.stages.tokens import refresh_tokens
 from searchengine.pipeline.word_list import refresh_word_list
@@ -65,7 +63,7 @@ def run_index(folder: IndexFolder, request: Request, progress: Progress) -> Summ
         try:
             return run.index(request)
         except SearchEngineError as error:
-            if existed or run.roots():
+            if existed or run.work.roots():
                 raise
             refusal = error
     # The very first request was refused: leave no empty index behind.
@@ -77,7 +75,7 @@ class Run:
     def __init__(self, work: Work, progress: Progress) -> None:
         self.work = work
         self.progress = progress
-        self.settings = msgspec.convert(work.get("settings", {}), Settings)
+        self.settings = work.settings
         self.summary = Summary()
         self._started = time.perf_counter()
         self._settings_before = self.settings
@@ -86,8 +84,7 @@ class Run:
         self._run_before = published.run_id if published else None
 
     def roots(self) -> list[bytes]:
-        listed = self.work.execute("SELECT path FROM folders ORDER BY folder_id")
-        return [path for (path,) in listed.fetchall()]
+        return self.work.roots()
 
     def index(self, request: Request) -> Summary:
         settings = self._requested_settings(request)
@@ -110,8 +107,7 @@ class Run:
         settings = self.settings.with_training(recipe, training)
         if recipe == self.settings.recipe:
             # An earlier release may have meant other regions by it, which stay.
-            seen_by = self.settings
-            settings = replace(settings, vision=seen_by.vision, vision_name=seen_by.vision_name)
+            settings = settings.seeing_like(self.settings)
         if settings.analysis != self.settings.analysis:
             raise SearchEngineError(
                 f"The {recipe} recipe sees photos in another way, so they must be read again: "
@@ -122,15 +118,25 @@ class Run:
 
     def require_finished(self) -> None:
         """Publishing now would put half-read photos in the place of a whole index."""
-        if self.settings.analysis != require_manifest(self.work.folder).analysis:
+        if not self.settings.analyses_like(require_manifest(self.work.folder).settings):
             raise SearchEngineError(
                 f"The photos are not all read by the {self.settings.recipe} recipe yet; "
                 "`searchengine index` finishes that."
             )
 
+    def put_off_new_recipe(self) -> None:
+        """Publish by the published recipe, and leave an unfinished change of it to `index`."""
+        published = read_manifest(self.work.folder)
+        if published and not self.settings.analyses_like(old := published.settings):
+            self.settings = replace(
+                self.settings.seeing_like(old), recipe=old.recipe, training=old.training
+            )
+
     def publish(self, occasion: Occasion) -> None:
         """Publish, unless nothing has changed."""
         work = self.work
+        if occasion == "never" and not self._has_model():
+            occasion = "if due"
         if occasion != "if due" or not publishing.is_up_to_date(work, self.settings):
             try:
                 publishing.publish(work, self.settings, self.progress, occasion)
@@ -141,7 +147,16 @@ class Run:
 
     def finish(self, occasion: Occasion) -> Summary:
         work = self.work
-        self.publish(occasion)
+        is_owed = erasure.is_owed(work) and occasion != "never"
+        erases = is_owed and (occasion == "now" or erasure.is_due(work, self.settings.analysis))
+        if is_owed:
+            erasure.announce(work)
+        if erases:
+            if self._has_model():
+                self.publish("never")  # What has gone leaves search before the slow part.
+            self.progress.start("Erasing")
+            self.settings = erasure.compact(work, self.settings)
+        self.publish("now" if erases else occasion)
         manifest = require_manifest(work.folder)
         if untaught := work.get("untaught"):
             self.summary.notes.append(
@@ -150,6 +165,11 @@ class Run:
             )
         if problem := publishing.refresh_user_copy(work, manifest, self.progress):
             self.summary.notes.append(problem)
+        if erases:
+            erasure.conclude(work)
+        elif is_owed:
+            erasure.drop_thumbnails(work)
+        erasure.clear_old_vectors(work)
         self.summary.trained = manifest.run_id != self._run_before
         self.summary.seconds = time.perf_counter() - self._started
         return self.summary
@@ -165,8 +185,13 @@ class Run:
                 self.work.set("settings", settings)
             self.settings = settings
 
+    def _has_model(self) -> bool:
+        """Whether the published one fits the stored vectors, which a compaction renumbers."""
+        published = read_manifest(self.work.folder)
+        return published is not None and published.analysis == self.settings.analysis
+
     def _requested_settings(self, request: Request) -> Settings:
-        known = self.roots()
+        known = self.work.roots()
         if not (known or request.folders or request.tokens):
             raise SearchEngineError("Name a folder of photos: `searchengine index FOLDER`.")
         tokens = self.settings.tokens if known else bool(request.tokens)
@@ -180,7 +205,6 @@ class Run:
         return replace(
             before.with_training(request.recipe, request.training),
             tokens=tokens,
-            exclude=list(dict.fromkeys([*self.settings.exclude, *request.exclude])),
             **request.settings,
         )
 
@@ -198,70 +222,64 @@ class Run:
         elif request.settings.get("open_vocabulary") and not self.settings.allows_text_model:
             notes.append("The papers' recipes are never helped by a text model.")
 
-    def _add_folder(self, path: bytes, holds_tokens: bool) -> None:
-        self.work.execute(
-            "INSERT INTO folders (path, holds_tokens, named_in) VALUES (?, ?, ?)",
-            [path, holds_tokens, self.work.folder.id],
-        )
-
     def _read_tokens(self, request: Request, settings: Settings) -> None:
         from searchengine.collection.tables.tokens import read_tokens
 
         for path in dict.fromkeys(request.tokens):
             read_tokens(Path(os.fsdecode(path)))
-            if path not in self.roots():
+            if path not in self.work.roots():
                 self.remember(settings)
-                self._add_folder(path, holds_tokens=True)
+                self.work.add_folder(path, holds_tokens=True)
         self.remember(settings)
         for folder_id, path in self.work.execute("SELECT folder_id, path FROM folders").fetchall():
             try:
-                self.summary.added += refresh_tokens(self.work, folder_id, path)
+                self.summary.added += refresh_tokens(self.work, settings.analysis, folder_id, path)
             except SearchEngineError as error:
                 self.summary.notes.append(f"{error} The images that it gave before are kept.")
 
     def _read_folders(self, request: Request, settings: Settings) -> None:
-        work = self.work
+        work, notes = self.work, self.summary.notes
         self.progress.start("Looking for photos")
-        scans = self._accept(request, settings)
+        changes = self._find_changes(request, settings)
         if settings.uses_text_model:
             from searchengine.pipeline.text_model import TextModelStage
 
-            self._text_model = TextModelStage(work, settings, self.progress)
-        changes = find_changes(work, scans, settings.analysis)
+            self._text_model = TextModelStage(work, self.settings, self.progress)
         moved = self._read_photos(request, changes) if changes.pending else set()
-
-        gone = [each.image_id for each in changes.absent if not each.away]
-        if removed := [image_id for image_id in gone if image_id not in moved]:
-            with work.change("tables", "captions"):
-                work.remove_images(removed)
-        self.summary.removed = len(removed)
-        notes = self.summary.notes
-        for reason, image_ids in changes.out_of_reach.items():
-            if kept := set(image_ids) - moved:
-                notes.append(f"{reason}; what came from there stays searchable ({len(kept):,}).")
-        notes += changes.unreadable + extras_advice(changes.needs_extra)
+        absent = (each for each in changes.absent if each.image_id not in moved)
+        removed, remarks = remove_absent(work, absent)
+        self.summary.removed += removed
+        notes += remarks + changes.unreadable + extras_advice(changes.needs_extra)
         self.progress.start("Reading keywords")
-        notes += refresh_keywords(work, settings, _unread(changes))
+        notes += refresh_keywords(work, self.settings, _unread(changes))
 
-    def _accept(self, request: Request, settings: Settings) -> dict[bytes, Scan]:
-        """Scan, and remember the request only once its folders and tables have proved sound."""
-        work, roots = self.work, self.roots()
-        known = {os.path.realpath(root) for root in roots}
-        new_roots = {os.path.realpath(root): root for root in request.folders}
-        added = [root for real, root in new_roots.items() if real not in known]
-        scans = scan_folders(roots, added, settings.exclude, work.folder)
-        listed = {path for (path,) in work.execute("SELECT path FROM keyword_tables").fetchall()}
-        for path in request.tables:
-            if path not in listed or request.table_options:
-                options = request.table_options or TableOptions()
-                files = dict.fromkeys(scanned_files(scans)) | tables.indexed_files(work)
-                tables.preview_table(path, options, list(files), self.progress)
+    def _find_changes(self, request: Request, settings: Settings) -> Changes:
+        work = self.work
+        settings, scans = check_sources(work, request, settings, self.progress)
         self.remember(settings)
-        for root in added:
-            self._add_folder(root, holds_tokens=False)
-        for path in request.tables:
-            tables.add_table(work, path, request.table_options)
-        return scans
+        remember_sources(work, request, scans)
+        changes = find_changes(work, scans, settings.analysis)
+        settings, followed = follow_moves(work, settings, changes.pending, list(scans))
+        if followed:
+            self.remember(settings)
+            scans = scan_folders(list(scans), [], settings.exclusions, work.folder)
+            changes = find_changes(work, scans, settings.analysis)
+        for sentence in followed:
+            self.progress.say(sentence)
+        self.summary.notes += exclusion_notes(settings, request.exclude, scans)
+        if changes.pending and settings.vision.encoder:
+            self._pin_precision()
+        return changes
+
+    def _pin_precision(self) -> None:
+        """int8 and float32 give other vectors, so an analysis goes on in what it began with."""
+        from searchengine.vision.encoders.precision import best_precision
+
+        name = f"precision {self.settings.vision_name}"
+        vision = replace(self.settings.vision, precision=self.work.get(name) or best_precision())
+        self.settings = replace(self.settings, vision=vision)
+        self.work.set(name, vision.precision)
+        self.work.set("settings", self.settings)
 
     def _read_photos(self, request: Request, changes: Changes) -> set[int]:
         """Returns the ids of the images that turned out to have moved."""
@@ -271,7 +289,7 @@ class Run:
         reader = PhotoReader(self.work, changes, self.settings)
         published = read_manifest(self.work.folder)
         # A finished index of another recipe serves better than half of this one.
-        live = request.live and (published is None or published.analysis == self.settings.analysis)
+        live = request.live and (published is None or self._has_model())
         schedule = InterimSchedule(time.monotonic() + _FIRST_INTERIM_SECONDS, _INTERIM_SPACING)
 
         def publish_if_due() -> None:
@@ -290,7 +308,7 @@ class Run:
             reader.read(workers, self.progress, publish_if_due)
         self.summary = replace(self.summary, **reader.counts)  # type: ignore[arg-type]
         self.summary.device = " and ".join(sorted(reader.devices)) or None
-        return reader.moved
+        return reader.vacancies.claimed
 
 
 def _unread(changes: Changes) -> Iterator[tables.File]:

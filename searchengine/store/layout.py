@@ -22,8 +22,11 @@ class DamagedIndexError(SearchEngineError):
     """A file of the index is missing, cut short or overwritten."""
 
     def __init__(self, path: Path, fault: str = "is damaged") -> None:
-        self.fault = f"{path} {fault}"
-        super().__init__(f"{self.fault}; `searchengine check --repair` mends the index.")
+        super().__init__(path, fault)
+        self.path, self.fault = path, f"{path} {fault}"
+
+    def __str__(self) -> str:
+        return f"{self.fault}; `searchengine check --repair` mends the index."
 
 
 class Stamp(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -55,7 +58,6 @@ class IndexFolder:
         self.analyses = self.path / "vectors"
         self.corrections = self.path / "corrections.sqlite"
         self.accounts = self.path / "accounts.sqlite"
-        self.selections = self.path / "selections.sqlite"
         self.progress = self.path / "progress.json"
         self.problems = self.path / "problems.json"
         self.user_copy = self.path / "index.duckdb"
@@ -66,6 +68,11 @@ class IndexFolder:
 
     def thumbnail(self, picture_key: str, orientation: int) -> Path:
         return self.thumbnails / picture_key[:2] / f"{picture_key}-{orientation}.jpg"
+
+    def write_thumbnail(self, picture_key: str, orientation: int, jpeg: bytes) -> None:
+        path = self.thumbnail(picture_key, orientation)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(jpeg)
 
     @property
     def id(self) -> str:
@@ -135,6 +142,13 @@ class IndexFolder:
                     f"{self.path} is not an index but already holds `{path.name}`; "
                     "name a new or empty folder with --index."
                 )
+
+
+def require_size(path: Path, size: int) -> None:
+    if not path.is_file():
+        raise DamagedIndexError(path, "is missing")
+    if path.stat().st_size < size:
+        raise DamagedIndexError(path, "is cut short")
 
 
 def read_json(path: Path) -> Any:

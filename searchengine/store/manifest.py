@@ -9,7 +9,13 @@ import msgspec
 
 from searchengine.errors import SearchEngineError
 from searchengine.recipes import Settings
-from searchengine.store.layout import IndexFolder, read_json, read_typed, write_json
+from searchengine.store.layout import (
+    DamagedIndexError,
+    IndexFolder,
+    read_typed,
+    require_size,
+    write_json,
+)
 from searchengine.store.vectors import Shape
 
 
@@ -47,6 +53,8 @@ class Manifest(msgspec.Struct, frozen=True):
     """None until a model has been trained."""
     segments: list[Segment]
     text_model: TextModel | None = None
+    sizes: dict[str, dict[str, int]] = {}
+    """The bytes in each file of each published part, by which damage is noticed."""
 
     @property
     def picture_count(self) -> int:
@@ -65,6 +73,8 @@ def require_manifest(folder: IndexFolder) -> Manifest:
     folder.require()
     manifest = read_manifest(folder)
     if manifest is None:
+        if folder.user_copy_state.exists() and not folder.pointer.exists():
+            raise DamagedIndexError(folder.pointer, "is missing")
         raise NotPublishedError(
             f"The index in {folder.path} has no results yet; `searchengine index` finishes it."
         )
@@ -77,32 +87,63 @@ class NotPublishedError(SearchEngineError):
 
 def switch_to(folder: IndexFolder, manifest: Manifest) -> None:
     """Publish in one step. Readers keep the files that they have open, even once deleted."""
-    previous = read_manifest(folder)
+    previous = read_manifest(folder) or manifest
+    # Only new parts are flushed: on Windows, those that a server has open cannot be.
+    sizes = {
+        name: previous.sizes.get(name) or _flush(folder.published / name) for name in manifest.names
+    }
+    write_json(folder.pointer, msgspec.structs.replace(manifest, sizes=sizes))
     # A search that began a moment ago may yet load its model.
-    kept = manifest.names | {(previous or manifest).lexicon}
-    for name in manifest.names:
-        _flush(folder.published / name)
-    write_json(folder.pointer, manifest)
+    clear_parts(folder, manifest.names | {previous.lexicon})
+
+
+def clear_parts(folder: IndexFolder, kept: set[str]) -> None:
     for path in folder.published.iterdir():
-        if path != folder.pointer and path.name not in kept:
+        if path.is_dir() and path.name not in kept:
             shutil.rmtree(path, ignore_errors=True)
+
+
+def require_whole_parts(folder: IndexFolder, manifest: Manifest) -> None:
+    for name, sizes in manifest.sizes.items():
+        for file, size in sizes.items():
+            require_size(folder.published / name / file, size)
+
+
+class CopyState(msgspec.Struct, frozen=True):
+    """index.duckdb.json: what index.duckdb held when it was last written."""
+
+    generation: int | None = None
+    stamp: str | None = None
+    predictions: str | None = None
+    erasures: int = 0
+    problem: str | None = None
+    """Why it could not be written, with the remedy."""
+
+
+def read_copy_state(folder: IndexFolder) -> CopyState:
+    try:
+        return read_typed(folder.user_copy_state, CopyState) or CopyState()
+    except DamagedIndexError:
+        return CopyState()
 
 
 def copy_staleness(folder: IndexFolder, manifest: Manifest) -> str | None:
     """A sentence on why index.duckdb lags behind the published index, if it does."""
-    state = read_json(folder.user_copy_state) or {}
-    if state.get("generation") == manifest.number and folder.user_copy.exists():
+    state = read_copy_state(folder)
+    if state.generation == manifest.number and folder.user_copy.exists():
         return None
-    cause = f" ({state['problem']})" if state.get("problem") else ""
+    remedy = state.problem or "`searchengine index` writes it again"
     return (
-        f"{folder.user_copy} is out of date{cause}; close any program that has it open and run "
-        "`searchengine index`. Search and `searchengine sql` are up to date."
+        f"{folder.user_copy} is out of date: {remedy}. "
+        "Search and `searchengine sql` are up to date."
     )
 
 
-def _flush(part: Path) -> None:
+def _flush(part: Path) -> dict[str, int]:
     """After a power cut, the pointer must not name files that never reached the disk."""
-    for path in part.rglob("*"):
-        if path.is_file():
-            with path.open("r+b") as file:
-                os.fsync(file.fileno())
+    sizes = {}
+    for path in filter(Path.is_file, part.rglob("*")):
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+        sizes[path.relative_to(part).as_posix()] = path.stat().st_size
+    return sizes

@@ -1,7 +1,7 @@
 """Runs the SQL of the index's owner. The web console, which trusts nobody, has its own runner."""
 
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import duckdb
 
@@ -9,12 +9,21 @@ from searchengine.errors import SearchEngineError
 from searchengine.store.layout import IndexFolder
 from searchengine.store.snapshot import open_published
 
+if TYPE_CHECKING:
+    import pandas
+
 _CHANGES = {"INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE", "ALTER", "DROP"}
 
 
 class Table(NamedTuple):
     columns: list[str]
     rows: list[tuple[Any, ...]]
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Needs pandas, which searchengine does not install."""
+        import pandas
+
+        return pandas.DataFrame(self.rows, columns=self.columns)
 
 
 def run_query(folder: IndexFolder, query: str, parameters: object = None) -> Table:

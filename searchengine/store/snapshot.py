@@ -1,6 +1,7 @@
 """Reads one published snapshot, with people's corrections laid over it."""
 
 import threading
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,13 +11,17 @@ import numpy as np
 
 from searchengine import ids
 from searchengine.arrays import Array, Columns
-from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.corrections import CorrectionLog
 from searchengine.store.database import Row, identifier, literal
-from searchengine.store.layout import IndexFolder
-from searchengine.store.manifest import Manifest, read_manifest, require_manifest
+from searchengine.store.layout import DamagedIndexError, IndexFolder
+from searchengine.store.manifest import (
+    Manifest,
+    read_manifest,
+    require_manifest,
+    require_whole_parts,
+)
 from searchengine.store.named_regions import Outlines
 from searchengine.store.overlay import lay_over
 from searchengine.store.text_vectors import READ, text_folder
@@ -36,13 +41,21 @@ def open_published(folder: IndexFolder) -> "Snapshot":
     while True:
         manifest = require_manifest(folder)
         try:
-            return Snapshot(folder, manifest)
-        except duckdb.IOException as error:
-            # The indexer may have published meanwhile, and cleared these files away.
+            require_whole_parts(folder, manifest)
+            snapshot = Snapshot(folder, manifest)
+            # Now, as a compaction deletes the files. Keyword search needs none of them.
+            with suppress(DamagedIndexError):
+                _ = snapshot.vectors, snapshot._text_vectors
             if read_manifest(folder) == manifest:
-                raise SearchEngineError(
-                    f"The index in {folder.path} is damaged: {error}"
-                ) from error
+                return snapshot
+            snapshot.close()
+        except (duckdb.IOException, DamagedIndexError, FileNotFoundError) as error:
+            # The indexer may have published meanwhile, and cleared these files away.
+            if read_manifest(folder) != manifest:
+                continue
+            if isinstance(error, DamagedIndexError):
+                raise
+            raise DamagedIndexError(folder.published, f"cannot be read ({error})") from error
 
 
 class Snapshot:

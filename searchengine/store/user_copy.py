@@ -4,6 +4,7 @@ It is refilled on the side and swapped in, with whatever the user has added. It 
 under a client that may write, whose log would then be replayed into the wrong file.
 """
 
+import re
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +14,8 @@ import duckdb
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection, identifier, literal
-from searchengine.store.layout import FORMAT, read_json, write_json
+from searchengine.store.layout import FORMAT, write_json
+from searchengine.store.manifest import CopyState, read_copy_state
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.work import MEMORY_LIMIT
 
@@ -28,34 +30,61 @@ _LARGE_TABLES = {
 
 
 class _ChangedMeanwhileError(Exception):
-    def __str__(self) -> str:
-        return "it was changed during the refresh"
+    pass
 
 
-def refresh(snapshot: Snapshot) -> None:
+def refresh(snapshot: Snapshot, erasures: int = 0) -> None:
+    """Once `erasures` has risen, no block of the old file is kept."""
     folder = snapshot.folder
-    draft = folder.path / ".index.new"
+    draft, last = folder.path / ".index.new", read_copy_state(folder)
     try:
         _clear(draft)
         before, predictions = _settle(folder.user_copy), _predictions_name(snapshot)
         if before:
             shutil.copyfile(folder.user_copy, draft)
-        last = read_json(folder.user_copy_state) or {}
-        can_patch = (last.get("stamp"), last.get("predictions")) == (before, predictions)
+        if before and erasures != last.erasures:
+            _keep_only_theirs(draft)
+        can_patch = (last.stamp, last.predictions, last.erasures) == (before, predictions, erasures)
         _fill(snapshot, draft, patched=set(_LARGE_TABLES if can_patch else ()))
-        number = snapshot.manifest.number
-        state = {"generation": number, "stamp": _stamp(draft), "predictions": predictions}
+        state = CopyState(snapshot.manifest.number, _stamp(draft), predictions, erasures)
         if _settle(folder.user_copy) != before:
             raise _ChangedMeanwhileError
         if not before:
             _log_of(folder.user_copy).unlink(missing_ok=True)
         draft.replace(folder.user_copy)
     except (duckdb.Error, OSError, _ChangedMeanwhileError) as error:
-        is_open = isinstance(error, duckdb.ConnectionException) or "lock" in str(error).split()
-        state = {"problem": "a client has it open for writing" if is_open else str(error)}
+        state = CopyState(erasures=last.erasures, problem=_explain(error))
     finally:
         _clear(draft)
     write_json(folder.user_copy_state, state)
+
+
+def is_open_elsewhere(error: Exception) -> bool:
+    is_refused = isinstance(error, duckdb.ConnectionException | PermissionError)
+    return is_refused or bool(re.search(r"\block\b|already open|another process", str(error)))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, _ChangedMeanwhileError) or is_open_elsewhere(error):
+        return "a client has it open for writing, so close that and run `searchengine index`"
+    return f"it could not be written ({error}); if it is damaged, `searchengine check` will say so"
+
+
+def _keep_only_theirs(draft: Path) -> None:
+    """Copy what the user has added to a new file. DuckDB leaves dropped rows in the old blocks."""
+    clean = draft.with_name(".index.clean")
+    try:
+        _clear(clean)
+        with (
+            closing(database.connect()) as connection,
+            database.attached(connection, draft, "user_copy", _OLDEST_CLIENT),
+        ):
+            _drop_ours(connection, set())
+            with database.attached(connection, clean, "clean", _OLDEST_CLIENT):
+                connection.execute("COPY FROM DATABASE user_copy TO clean")
+        clean.replace(draft)
+    finally:
+        _clear(clean)
 
 
 def _log_of(path: Path) -> Path:
@@ -69,7 +98,9 @@ def _clear(draft: Path) -> None:
 
 def _predictions_name(snapshot: Snapshot) -> str:
     """While this stays the same, so do the regions and annotations of any one picture."""
-    shown = "SELECT bit_xor(hash(word_id)) FROM words WHERE predicted"
+    shown = (
+        "SELECT bit_xor(hash(word_id, spelling_id)) FROM internal.trained_spellings WHERE predicted"
+    )
     manifest = snapshot.manifest
     return f"{FORMAT} {manifest.lexicon} {manifest.text_model} {snapshot.value(shown)}"
 

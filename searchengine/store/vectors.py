@@ -3,6 +3,7 @@
 A snapshot says how many rows are its own, so it is not disturbed by rows added later.
 """
 
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from searchengine.arrays import Array
+from searchengine.arrays import Array, ranges
+from searchengine.store.layout import require_size
+
+BY_REGION = ("region_areas", "region_vectors")
+"""The files with a row for each region. The others have one for each picture."""
+_COPIED_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -22,9 +28,14 @@ class Shape:
     def rows(self, name: str) -> int:
         return self.files[name][1][0] if name in self.files else 0
 
+    def row_bytes(self, name: str) -> int:
+        dtype, size = self.files[name]
+        return np.dtype(dtype).itemsize * math.prod(size[1:])
+
 
 def append_vectors(folder: Path, shape: Shape, arrays: dict[str, Array]) -> Shape:
     """Write after the committed rows, over whatever an interrupted run left there."""
+    require_whole_vectors(folder, shape)
     folder.mkdir(parents=True, exist_ok=True)
     files = dict(shape.files)
     for name, array in arrays.items():
@@ -40,7 +51,24 @@ def append_vectors(folder: Path, shape: Shape, arrays: dict[str, Array]) -> Shap
 
 
 def map_vectors(folder: Path, shape: Shape) -> dict[str, Array]:
+    require_whole_vectors(folder, shape)
     return {
         name: np.asarray(np.memmap(folder / f"{name}.bin", dtype, "r", shape=tuple(size)))
         for name, (dtype, size) in shape.files.items()
     }
+
+
+def require_whole_vectors(folder: Path, shape: Shape) -> None:
+    for name in shape.files:
+        require_size(folder / f"{name}.bin", shape.rows(name) * shape.row_bytes(name))
+
+
+def copy_pictures(vectors: dict[str, Array], pictures: Array, folder: Path) -> Shape:
+    """Write the rows of some pictures of an analysis to the files of a new one."""
+    starts = np.concatenate([[0], np.cumsum(vectors["region_counts"], dtype=np.int64)])
+    shape = Shape()
+    for some in np.array_split(pictures, len(pictures) // _COPIED_AT_ONCE + 1):
+        regions = ranges(starts[some], starts[some + 1])
+        rows = {name: vectors[name][regions if name in BY_REGION else some] for name in vectors}
+        shape = append_vectors(folder, shape, rows)
+    return shape

@@ -1,15 +1,19 @@
 """The indexer's own database, written in batches: a crash loses at most the one in hand."""
 
 import json
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 import duckdb
+import msgspec
 import numpy as np
 
 from searchengine.arrays import Columns
 from searchengine.errors import SearchEngineError
+from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection, Row
@@ -23,6 +27,7 @@ Picture = tuple[str, int]
 
 MEMORY_LIMIT = "1500MB"
 """DuckDB would otherwise grow to most of the machine's memory; past this it sorts on disk."""
+_ERASURE_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -39,8 +44,15 @@ def connect_work(folder: IndexFolder) -> Iterator["Work"]:
     """For the holder of the indexer's lock."""
     if not folder.work.exists():
         _create(folder)
-    with closing(database.connect(folder.work, memory_limit=MEMORY_LIMIT)) as connection:
-        yield Work(folder, connection)
+    work = Work(folder, _connect(folder))
+    try:
+        yield work
+    finally:
+        work.connection.close()
+
+
+def _connect(folder: IndexFolder) -> Connection:
+    return database.connect(folder.work, memory_limit=MEMORY_LIMIT)
 
 
 @contextmanager
@@ -61,14 +73,19 @@ def explaining_write_errors(folder: IndexFolder, verb: str = "write to") -> Iter
 
 def _create(folder: IndexFolder) -> None:
     """Under another name first: a database file cut short at birth would never open again."""
-    draft = folder.path / ".work.new"
-    for leftover in folder.path.glob(f"{draft.name}*"):
-        leftover.unlink()
+    draft = _fresh_draft(folder)
     with closing(database.connect(draft)) as connection:
         connection.execute(sql("store/work"))
         Work(folder, connection).set("format", FORMAT)
         connection.execute("CHECKPOINT")
     draft.replace(folder.work)
+
+
+def _fresh_draft(folder: IndexFolder) -> Path:
+    draft = folder.path / ".work.new"
+    for leftover in (draft, draft.with_name(f"{draft.name}.wal")):
+        leftover.unlink(missing_ok=True)
+    return draft
 
 
 class Work:
@@ -80,6 +97,27 @@ class Work:
     def threads(self) -> int:
         """How many cores this run may use."""
         return int(self.value("SELECT current_setting('threads')"))
+
+    @property
+    def settings(self) -> Settings:
+        return msgspec.convert(self.get("settings", {}), Settings)
+
+    def roots(self) -> list[bytes]:
+        """The folders of photos, or the tables of ready-made blobs."""
+        listed = self.execute("SELECT path FROM folders ORDER BY folder_id")
+        return [path for (path,) in listed.fetchall()]
+
+    def add_folder(self, path: bytes, holds_tokens: bool) -> None:
+        self.execute(
+            "INSERT INTO folders (path, holds_tokens, named_in) VALUES (?, ?, ?)",
+            [path, holds_tokens, self.folder.id],
+        )
+
+    def claim_folder(self, path: bytes) -> None:
+        """Make it this index's own, if it was inherited from the index that this is a copy of."""
+        claim = "UPDATE folders SET named_in = $1 WHERE path = $2 AND named_in IS DISTINCT FROM $1"
+        if self.value(claim, [self.folder.id, path]):
+            self.set("stale publication", True)
 
     def get(self, name: str, default: Any = None) -> Any:
         text = self.value("SELECT value FROM state WHERE name = ?", [name])
@@ -119,9 +157,42 @@ class Work:
         return [new_id for (new_id,) in found.fetchall()]
 
     def remove_images(self, image_ids: Sequence[int]) -> None:
-        """Their analyses stay, so that a photo that comes back costs nothing."""
-        for table in ("files", "statements", "notes", "caption_terms"):
-            self.execute(f"DELETE FROM {table} WHERE image_id IN (SELECT unnest(?))", [image_ids])
+        """From every table, but for the bindings that keep a table's row from a namesake."""
+        for table in self.tables_of_images("main"):
+            if table != "table_bindings":
+                among = "image_id IN (SELECT unnest(?))"
+                self.execute(f"DELETE FROM {table} WHERE {among}", [image_ids])
+
+    def tables_of_images(self, schema: str) -> list[str]:
+        listed = self.execute(
+            "SELECT table_name FROM duckdb_columns() "
+            "WHERE database_name = 'work' AND schema_name = ? AND column_name = 'image_id'",
+            [schema],
+        )
+        return [name for (name,) in listed.fetchall()]
+
+    def owe_erasure(self, at_once: bool = False) -> None:
+        """Note that something has left the index, whose traces pipeline/erasure.py must clear."""
+        deadline = 0 if at_once else time.time() + _ERASURE_SECONDS
+        self.set("erase by", min(deadline, self.get("erase by", deadline)))
+
+    def unset(self, name: str) -> None:
+        self.execute("DELETE FROM state WHERE name = ?", [name])
+
+    def rewrite(self) -> None:
+        """Copy the database to a new file. DuckDB leaves deleted rows in the old one's blocks."""
+        draft, threads = _fresh_draft(self.folder), self.threads
+        with database.attached(self.connection, draft, "draft", "READ_WRITE"):
+            self.execute("COPY FROM DATABASE work TO draft")
+        self.execute("CHECKPOINT")
+        self.connection.close()
+        draft.replace(self.folder.work)
+        self.connection = _connect(self.folder)
+        self.execute(f"SET threads = {threads:d}")
+
+    def analyses(self) -> list[str]:
+        listed = self.execute("SELECT name FROM state WHERE name LIKE 'shape %'").fetchall()
+        return [name.removeprefix("shape ") for (name,) in listed]
 
     def shape(self, analysis: str) -> Shape:
         return Shape(self.get(f"shape {analysis}", {}))

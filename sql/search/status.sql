@@ -1,11 +1,7 @@
 -- The counts that `searchengine status` shows.
 SELECT
     (SELECT count(*) FROM images) AS photos,
-    (
-        SELECT count(*)
-        FROM images
-        WHERE caption IS NOT NULL OR image_id IN (SELECT image_id FROM keywords)
-    ) AS tagged,
+    (SELECT count(*) FROM images) - (SELECT count(*) FROM internal.untagged) AS tagged,
     (SELECT count(*) FROM words WHERE photos > 0 OR predicted) AS words,
     (SELECT count(*) FROM words WHERE predicted) AS predicted_words,
     (SELECT count(*) FROM internal.corrections) AS corrections,

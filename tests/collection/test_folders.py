@@ -64,7 +64,7 @@ def test_a_folder_that_cannot_be_listed_is_reported(tmp_path):
 
 def test_a_pair_appears_once_with_all_its_sidecars(tmp_path):
     touch(tmp_path, "a.JPG", "a.CR2", "a.xmp", "a.JPG.xmp", "a.CR2.xmp", "b.nef", "b.XMP", "b.tif")
-    assert [file._replace(stamp="") for file in scan(bytes(tmp_path)).files] == [
+    assert [file._replace(stamp="")[:4] for file in scan(bytes(tmp_path)).files] == [
         (b"a.JPG", "", (b"a.JPG.xmp", b"a.xmp", b"a.CR2.xmp"), (b"a.CR2",)),
         (b"b.nef", "", (b"b.XMP",), ()),
         (b"b.tif", "", (), ()),

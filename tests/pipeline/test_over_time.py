@@ -2,13 +2,12 @@
 
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from PIL import Image
-from scenes import make_scenes, save_scene
+from scenes import save_scene
+from small_collections import ids, names
 
-from searchengine import Index
 from searchengine.collection.tables import TableOptions
 
 SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
@@ -16,22 +15,6 @@ SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
 <rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/">
 <dc:subject><rdf:Bag><rdf:li>{}</rdf:li></rdf:Bag></dc:subject>
 </rdf:Description></rdf:RDF></x:xmpmeta>"""
-
-
-@pytest.fixture
-def small(tmp_path):
-    scenes = make_scenes(tmp_path / "drive", count=8, keyworded=6)
-    index = Index(tmp_path / "index")
-    index.index(scenes.folder, scenes.table, open_vocabulary=False)
-    return index, scenes
-
-
-def ids(index):
-    return {Path(hit.path).name: hit.image_id for hit in index.search("", limit=100).results}
-
-
-def names(index, query):
-    return {Path(hit.path).name for hit in index.search(query).results}
 
 
 def given_words(index):
@@ -98,7 +81,7 @@ def test_a_deleted_photo_leaves_search_and_its_corrections_are_kept(small, tmp_p
 
     save_scene(scenes.folder / "new.jpg", 99)
     shutil.move(tmp_path / "008.jpg", scenes.folder)
-    assert index.index().analysed == 1
+    assert index.index().analysed == 2
     assert gone not in ids(index).values()
     assert index.search("lantern").results[0].path.endswith("008.jpg")
 

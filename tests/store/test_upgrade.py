@@ -72,8 +72,8 @@ def test_its_export_and_sidecars_are_read(old, tmp_path):
         shutil.copy(sidecar, photos)
     new = Index(tmp_path / "new")
     new.index(photos, workers=1, open_vocabulary=False)
-    given = "SELECT image_id FROM matches WHERE word = 'lantern' AND source = 'file' ORDER BY 1"
-    assert new.sql(given).rows == [(21,), (22,)]
+    given = "SELECT image_id FROM keywords JOIN words USING (word_id) WHERE word = 'lantern'"
+    assert sorted(new.sql(given).rows) == [(21,), (22,)]
     new.corrections.merge((tmp_path / "corrections.jsonl").read_bytes())
 
     def corrections(index):

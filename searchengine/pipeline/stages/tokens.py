@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from searchengine.collection.stamps import file_stamp
 from searchengine.collection.tables.tokens import TokenRow, read_tokens, token_picture
-from searchengine.pipeline.stages.tables import file_stamp
-from searchengine.recipes import TOKENS
 from searchengine.store.vocabulary import add_statements
 from searchengine.store.work import Work
 from searchengine.text.words import Keyword
@@ -22,7 +21,7 @@ def token_analysis(blobs: Sequence[int]) -> Analysis:
     return Analysis([region] * len(blobs), np.array(blobs, np.int32)[:, None], np.zeros(1, np.int8))
 
 
-def refresh_tokens(work: Work, folder_id: int, path: bytes) -> int:
+def refresh_tokens(work: Work, analysis: str, folder_id: int, path: bytes) -> int:
     """Read the table again if it has changed, and count the images that are new."""
     stamp = file_stamp(path)
     known = work.rows("SELECT image_id, path, stamp FROM files WHERE folder_id = ?", [folder_id])
@@ -32,11 +31,15 @@ def refresh_tokens(work: Work, folder_id: int, path: bytes) -> int:
     earlier = {row["path"]: row["image_id"] for row in known}
     new = [row.image for row in rows if row.image not in earlier]
     image_ids = earlier | dict(zip(new, work.new_ids("image_ids", len(new)), strict=True))
-    analysed = work.pictures(TOKENS)
+    analysed = work.pictures(analysis)
     unseen = [row for row in rows if row.blobs and token_picture(row) not in analysed]
     with work.change():
         work.remove_images(list(earlier.values()))
-        work.add_pictures(TOKENS, {token_picture(row): token_analysis(row.blobs) for row in unseen})
+        if earlier and (unseen or earlier.keys() - {row.image for row in rows}):
+            work.owe_erasure()
+        work.add_pictures(
+            analysis, {token_picture(row): token_analysis(row.blobs) for row in unseen}
+        )
         work.append(
             "files",
             (

@@ -26,6 +26,12 @@ def upgrade(work: Work) -> None:
         for table in ("pictures", "picture_regions"):
             work.execute(f"DELETE FROM {table} WHERE analysis = ?", [_FIRST_SIGLIP])
         work.execute("DELETE FROM state WHERE name = ?", [f"shape {_FIRST_SIGLIP}"])
+        # Format 1 kept what it knew of photos that had gone.
+        stored = max(
+            (work.shape(name).rows("region_counts") for name in work.analyses()), default=0
+        )
+        if stored > work.value("SELECT count(DISTINCT (picture_key, orientation)) FROM files"):
+            work.owe_erasure()
     manifest = read_json(folder.pointer)
     if manifest and "vision" not in manifest["settings"]:
         manifest["settings"] = _resolved(manifest["settings"])
