@@ -22,7 +22,7 @@ _TABLES = ("vocabulary", "spellings", "narrower", "word_paths", "names")
 
 def refresh_thesaurus(cursor: Connection) -> None:
     """Bring the tables in `internal` up to date with `internal.corrections`."""
-    rules, new_words = _said(cursor)
+    rules, new_words = rules_said(cursor), _new_words(cursor)
     stored = "digest" in database.table_names(cursor, "catalog", "thesaurus")
     if (
         stored
@@ -47,7 +47,7 @@ def store_thesaurus(connection: Connection, rules: Sequence[Rule]) -> None:
 
 def thesaurus_with(cursor: Connection, proposed: Sequence[Rule] = ()) -> Thesaurus:
     """A snapshot's thesaurus, as it would be after these rules."""
-    rules, new_words = _said(cursor)
+    rules, new_words = rules_said(cursor), _new_words(cursor)
     return _work_out(cursor, [*rules, *proposed], new_words)
 
 
@@ -70,18 +70,23 @@ def uses_in_rules(rules: Iterable[Rule]) -> dict[str, WordUse]:
     return uses
 
 
-def _said(cursor: Connection) -> tuple[list[Rule], list[str]]:
-    """The rules in force, and the words that people gave to photos and the catalog lacks."""
+def rules_said(cursor: Connection) -> list[Rule]:
+    """Those in force in a snapshot, oldest first."""
     rules = cursor.execute(
         "SELECT action, word, value FROM internal.corrections "
         f"WHERE action IN {RULE_ACTIONS} ORDER BY number"
-    ).fetchall()
-    new_words = cursor.execute(
+    )
+    return [Rule(*row) for row in rules.fetchall()]
+
+
+def _new_words(cursor: Connection) -> list[str]:
+    """Those that people gave to photos and the catalog lacks."""
+    words = cursor.execute(
         "SELECT arg_min(word, number) FROM internal.corrections "
         "ANTI JOIN catalog.vocabulary USING (key) WHERE action IN ('confirm', 'region') "
         "GROUP BY key ORDER BY min(number)"
-    ).fetchall()
-    return [Rule(*row) for row in rules], [word for (word,) in new_words]
+    )
+    return [word for (word,) in words.fetchall()]
 
 
 def _digest(rules: Sequence[Rule]) -> str:

@@ -88,6 +88,12 @@ def singulars(key: str, language: str = "en") -> list[str]:
     return [form for form in dict.fromkeys(forms) if form != key]
 
 
+def base_form(text: str, language: str) -> str:
+    """The key of its likeliest singular, or else its own."""
+    key = without_full_stop(word_key(text))
+    return next(iter(singulars(key, language)), key)
+
+
 @lru_cache(maxsize=1 << 16)
 def lemma(word: str, language: str) -> str:
     """The form under which a word of running text is listed: "dog" for "Dogs", "run" for "ran"."""

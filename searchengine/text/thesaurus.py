@@ -11,6 +11,7 @@ from searchengine.text.words import Kind, word_key
 MAX_DEPTH = 64
 """Levels of a hierarchy. The deepest thesauri, of living things, have about 40."""
 
+_MAX_ANCESTORS = 500
 _MAX_PATHS = 8
 
 
@@ -57,6 +58,8 @@ class Term:
     controlled: bool = False
     """It belongs to the vocabulary even if no photo has it."""
     broader: list["Term"] = field(default_factory=list)
+    height: int = 1
+    """The levels from it down to its furthest narrower word."""
 
     @property
     def word_id(self) -> int:
@@ -149,8 +152,9 @@ class Thesaurus:
     def _name(self, rule: Rule) -> None:
         source, name = self.by_key[word_key(rule.word)], rule.words[-1]
         target = self.by_key[word_key(name)]
-        # Merging a word into an old spelling does not bring that spelling back.
-        if source is target or not target.is_named or word_key(name) == word_key(target.word):
+        # Only a merge within the word brings back a spelling that a person has replaced.
+        is_renaming = source is target and rule.action == "merge"
+        if is_renaming or not target.is_named or word_key(name) == word_key(target.word):
             target.word, target.is_named = name, True
         target.controlled |= source.controlled or rule.action == "term"
         if source is not target:
@@ -192,11 +196,14 @@ class Thesaurus:
     def _put_under(self, term: Term, parent: Term) -> None:
         if term is parent:
             return
-        above = parent.ancestors()
-        if term in above or max(above.values(), default=0) + 2 > MAX_DEPTH:
+        above = {parent: 0} | parent.ancestors()
+        levels = max(above.values()) + 1 + term.height
+        if term in above or levels > MAX_DEPTH or len(above) > _MAX_ANCESTORS:
             self.left_out.append((term, parent))
-        else:
-            term.broader.append(parent)
+            return
+        term.broader.append(parent)
+        for ancestor, steps in above.items():
+            ancestor.height = max(ancestor.height, steps + 1 + term.height)
 
 
 def _holds_everywhere(term: Term, parent: Term, parents: Mapping[Term, None]) -> bool:

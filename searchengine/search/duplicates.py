@@ -1,0 +1,83 @@
+"""Finds the words that are probably one word, for a person to merge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from searchengine.resources import sql
+from searchengine.store.snapshot import Snapshot
+from searchengine.text.spelling import SAME_LETTERS, near_spellings
+
+MIN_PROBABILITY = 0.5
+
+Reason = Literal["spelling", "meaning"]
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    word: str
+    into: str
+    """The one to keep: a term of the thesaurus, a word of the dictionary, or the commoner."""
+    probability: float
+    """A rough one, that they are one word."""
+    reason: Reason
+    photos: int
+    into_photos: int
+    word_id: int
+    into_id: int
+
+
+class _Word(NamedTuple):
+    word_id: int
+    word: str
+    kind: str
+    in_doubt: bool
+    controlled: bool
+    photos: int
+
+
+_Pair = tuple[float, Reason, _Word, _Word]
+
+
+def find_duplicates(snapshot: Snapshot) -> list[Duplicate]:
+    """Likeliest first. Of three spellings of a word, two pairs are offered and not three."""
+    rows = snapshot.rows(
+        f"SELECT {', '.join(_Word._fields)} FROM internal.words "
+        "WHERE (photos > 0 AND (shown OR photos >= 4)) OR controlled ORDER BY photos DESC, word_id"
+    )
+    words = [_Word(**row) for row in rows]
+    pairs = list(_by_spelling(words, snapshot.manifest.settings.language))
+    pairs = sorted((pair for pair in pairs if pair[0] >= MIN_PROBABILITY), key=lambda p: -p[0])
+    word_ids = list({word.word_id for pair in pairs for word in pair[2:]})
+    related = snapshot.rows(sql("words/related_pairs"), {"word_ids": word_ids})
+    settled = {frozenset(row.values()) for row in related}
+    groups = {word_id: {word_id} for word_id in word_ids}
+    found = []
+    for probability, reason, first, second in pairs:
+        one, other = groups[first.word_id], groups[second.word_id]
+        # A thesaurus that lists both has told them apart.
+        if one is other or (first.controlled and second.controlled and reason == "meaning"):
+            continue
+        if not any(frozenset((a, b)) in settled for a in one for b in other):
+            groups |= dict.fromkeys(one | other, one | other)
+            word, into = sorted((first, second), key=_merit)
+            found.append(
+                Duplicate(
+                    word.word, into.word, round(probability, 2), reason,
+                    word.photos, into.photos, word.word_id, into.word_id,
+                )
+            )  # fmt: skip
+    return found
+
+
+def _merit(word: _Word) -> tuple[bool, bool, int, int]:
+    return word.controlled, not word.in_doubt, word.photos, -word.word_id
+
+
+def _by_spelling(words: list[_Word], language: str) -> Iterator[_Pair]:
+    texts, in_use = [word.word for word in words], sum(word.photos > 0 for word in words)
+    for one, other, probability in near_spellings(texts, in_use, language):
+        first, second = words[one], words[other]
+        # Anna and Anne are two people, and Bern is no barn.
+        if probability == SAME_LETTERS or first.kind == "thing" or first.in_doubt:
+            yield probability, "spelling", first, second
