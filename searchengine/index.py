@@ -18,6 +18,7 @@ from searchengine.store.layout import IndexFolder
 from searchengine.store.queries import Table, run_query
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.status import Status, read_status
+from searchengine.words import Words
 
 if TYPE_CHECKING:
     from searchengine.collection.tables import TableOptions
@@ -42,6 +43,7 @@ class Index:
         self.progress = progress or Progress()
         self._latest = Latest(self.folder)
         self.corrections = Corrections(self.folder, lambda: self.snapshot)
+        self.words = Words(self.corrections, lambda: self.searcher)
 
     @property
     def path(self) -> Path:

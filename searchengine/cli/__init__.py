@@ -15,6 +15,7 @@ from searchengine.cli import (
     serving,
     status,
     users,
+    words,
 )
 from searchengine.cli.repeats import refuse_repeats
 from searchengine.errors import SearchEngineError
@@ -58,6 +59,7 @@ for _command in (
     querying.sql,
     exporting.export,
     correcting.corrections,
+    words.words,
     auditing.audit,
     status.status,
     indexing.forget,
