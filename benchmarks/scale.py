@@ -1,78 +1,170 @@
 """Every command and page on a synthetic collection; synthetic.py says how it is made.
 
-    python benchmarks/scale.py COREL_INDEX WORK_FOLDER PHOTOS [PART...]
+    python benchmarks/scale.py REAL_INDEX WORK_FOLDER PHOTOS [PART...]
 
-COREL_INDEX is a default index of Corel-5k. The parts are train, pages, recall and commands.
-Each query is new to the server, and the figures are 95th percentiles through HTTP.
+REAL_INDEX is a trained default index with keywords. Descriptions are timed if it has the text
+model. The parts run in the order given; by default they are build and searches.
+
+    build        the collection, in WORK_FOLDER, which later runs reuse
+    searches     each kind of search
+    pages        the other pages
+    corrections  a correction and the next search, before and after 50,000 more
+    recall       of similar photos and regions, against a full scan
+    commands     from a cold start
+    train        really train and annotate it
+
+Each query is drawn afresh, and the figures are 95th percentiles through HTTP.
 """
 
 import argparse
 import json
 import random
 import shutil
+import time
+from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
-from common import median_seconds, megabytes, report, run, serving, slow_milliseconds
-from synthetic import make_collection
+import synthetic
+from common import Served, median_seconds, megabytes, report, run, serving, slow_milliseconds
 
 from searchengine import Index
 from searchengine.arrays import unit
 
-QUERIES, EXAMPLES, NEAREST = 60, 20, 20
+QUERIES, EXAMPLES, NEAREST, IN_THE_LOG = 40, 20, 20, 50_000
+_SUBJECTS = "dog horse bicycle boat child tree bus bird chair flower".split()
+_SETTINGS = ["in the snow", "on a road", "by the water", "in a field", "at night", "indoors"]
 
 
-def train(real: Index, path: Path, count: int) -> None:
+class Draws:
+    """Things to ask for."""
+
+    def __init__(self, index: Index, count: int) -> None:
+        self.chance, self._count = random.Random(0), count
+        self._words = [word for word in index.searcher.vocabulary.words if word.predicted]
+
+    def word(self) -> str:
+        # People search for common words more often, and those have the longest lists.
+        weights = [(1 + max(each.photos, each.proposals)) ** 0.5 for each in self._words]
+        return self.chance.choices(self._words, weights)[0].word
+
+    def photo(self) -> int:
+        return self.chance.randint(1, self._count)
+
+    def title_word(self) -> str:
+        """By Zipf's law, as the titles have them."""
+        return synthetic.title_word(int(synthetic.TITLE_WORDS ** self.chance.random()) - 1)
+
+    def field_filter(self) -> str:
+        creator = synthetic.title_word(self.chance.randrange(synthetic.CREATORS))
+        rights = self.chance.choice(synthetic.RIGHTS)
+        return self.chance.choice([f"creator:{creator}", f'rights:"{rights}"'])
+
+    def description(self) -> str:
+        colour = self.chance.choice(["red", "white", "black", "small", "old"])
+        return f"a {colour} {self.chance.choice(_SUBJECTS)} {self.chance.choice(_SETTINGS)}"
+
+
+def build(real: Index, path: Path, count: int) -> None:
     shutil.rmtree(path, ignore_errors=True)
-    make_collection(real, path, count)
-    cost = run("train", "--index", path)
-    size = sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
+    started = time.perf_counter()
+    synthetic.make_collection(real, path, count)
+    report("make the collection", f"{time.perf_counter() - started:,.0f} s")
+
+
+def train(index: Index, count: int) -> None:
+    synthetic.prepare_for_training(index.path)
+    cost = run("train", "--index", index.path)
+    size = sum(file.stat().st_size for file in index.path.rglob("*") if file.is_file())
     report("train, annotate and publish", f"{cost.seconds:,.0f} s, {cost.megabytes:,.0f} MB")
     report("index a photo", f"{size / count / 1000:.1f} KB")
 
 
-def pages(index: Index, count: int) -> None:
-    chance, words = random.Random(0), index.searcher.vocabulary.words
+def search_paths(index: Index, count: int) -> dict[str, Callable[[], str]]:
+    draw = Draws(index, count)
+    word, chance = draw.word, draw.chance
 
-    def word() -> str:
-        # People search for common words more often, and those have the longest lists.
-        return chance.choices(words, [each.photos**0.5 for each in words])[0].word
+    def search(query: str) -> str:
+        return f"/api/search?q={quote(query)}"
 
-    def photo() -> int:
-        return chance.randint(1, count)
+    def sort() -> str:
+        return f"&sort={chance.choice(['date', 'newest', 'name'])}"
 
     paths = {
-        "keyword search": lambda: f"/api/search?q={word()}",
-        "boolean search": lambda: f"/api/search?q=({word()}+OR+{word()})+-{word()}+is:untagged",
-        "search by place": lambda: f"/api/search?q={word()}:top",
-        "search by date": lambda: f"/api/search?q={word()}+after:{chance.randint(1985, 2015)}",
-        "search by folder": lambda: f"/api/search?q={word()}+folder:{photo() // 100:04}",
-        "completion": lambda: f"/api/completions?q={word()[:2]}",
-        "results page": lambda: f"/search?q={word()}",
-        "similar photos": lambda: f"/api/search?like={photo()}",
-        "similar regions": lambda: f"/api/search?like_region={photo()}001",
+        "keyword": lambda: search(word()),
+        "broad word": lambda: search(synthetic.term(chance.randrange(synthetic.BRANCHES))),
+        "identifier": lambda: search(synthetic.identifier(draw.photo())),
+        "part of a file name": lambda: search(f"file:DSC{draw.photo() // 100:05}"),
+        "field filter": lambda: search(draw.field_filter()),
+        "word of a title": lambda: search(draw.title_word()),
+        "sorted page of a keyword": lambda: search(word()) + sort(),
+        "sorted page of all photos": lambda: f"/api/search?offset={chance.randrange(2000)}{sort()}",
+        "boolean search": lambda: search(f"({word()} OR {word()}) -{word()} is:untagged"),
+        "by place": lambda: search(f"{word()}:top"),
+        "by date": lambda: search(f"{word()} after:{chance.randint(1920, 2000)}"),
+        "by folder": lambda: search(f"{word()} folder:{draw.photo() // 100:04}"),
+        "completion": lambda: f"/api/completions?counts=0&q={quote(word()[:2])}",
+        "completion with its counts": lambda: f"/api/completions?q={quote(word()[:2])}",
+        "similar photos": lambda: f"/api/search?like={draw.photo()}",
+        "similar regions": lambda: f"/api/search?like_region={draw.photo()}001",
+        "results page": lambda: f"/search?q={quote(word())}",
+    }
+    if index.searcher.has_text_model:
+        paths["description"] = lambda: search(draw.description())
+    return paths
+
+
+def searches(index: Index, count: int) -> None:
+    _time(index, search_paths(index, count), QUERIES)
+
+
+def pages(index: Index, count: int) -> None:
+    draw = Draws(index, count)
+    paths = {
+        "facets": lambda: f"/api/facets?q={quote(draw.word())}",
+        "related words": lambda: f"/api/related?q={quote(draw.word())}",
         "home page": lambda: "/",
-        "photo page": lambda: f"/photos/{photo()}",
-        "word page": lambda: f"/word?word={word()}",
-        "blob page": lambda: f"/blobs/{chance.randrange(100)}",
-        "review queue": lambda: f"/review?word={word()}",
+        "photo page": lambda: f"/photos/{draw.photo()}",
+        "word page": lambda: f"/word?word={quote(draw.word())}",
+        "blob page": lambda: f"/blobs/{draw.chance.randrange(100)}",
+        "review queue": lambda: f"/review?word={quote(draw.word())}",
         "words page": lambda: "/words",
         "dashboard": lambda: "/dashboard",
         "status page": lambda: "/status",
     }
+    _time(index, paths, EXAMPLES // 2)
+
+
+def corrections(index: Index, count: int) -> None:
+    """They stay in the collection."""
+    draw = Draws(index, count)
+
+    def correct_and_search(server: Served, name: str) -> None:
+        def once(word: str) -> None:
+            body = {"action": "confirm", "image_ids": [draw.photo()], "word": word}
+            server.request("/api/corrections", json.dumps(body).encode())
+            server.request(f"/api/search?q={quote(word)}")
+
+        once(draw.word())
+        slow = slow_milliseconds(once, [draw.word() for _ in range(EXAMPLES)])
+        report(name, f"{slow:,.0f} ms")
+
+    with serving(index.path) as server:
+        correct_and_search(server, "a correction and the next search")
+        for _ in range(10):
+            index.corrections.confirm({draw.photo() for _ in range(IN_THE_LOG // 10)}, draw.word())
+        correct_and_search(server, f"the same after {IN_THE_LOG:,} more")
+
+
+def _time(index: Index, paths: dict[str, Callable[[], str]], times: int) -> None:
     with serving(index.path) as server:
         for name, path in paths.items():
+            started = time.perf_counter()
             server.request(path())
-            slow = slow_milliseconds(server.request, [path() for _ in range(QUERIES)])
-            report(name, f"{slow:,.0f} ms")
-
-        def correct_and_search(asked: str) -> None:
-            body = {"action": "confirm", "image_ids": [photo()], "word": asked}
-            server.request("/api/corrections", json.dumps(body).encode())
-            server.request(f"/api/search?q={asked}")
-
-        slow = slow_milliseconds(correct_and_search, [word() for _ in range(EXAMPLES)])
-        report("a correction and the next search", f"{slow:,.0f} ms")
+            first = 1000 * (time.perf_counter() - started)
+            slow = slow_milliseconds(server.request, [path() for _ in range(times)])
+            report(name, f"{slow:,.0f} ms (the first, {first:,.0f} ms)")
         report("server", f"{megabytes(server.pid):,.0f} MB")
 
 
@@ -101,7 +193,7 @@ def recall(index: Index, count: int) -> None:
 
 
 def commands(index: Index, count: int) -> None:
-    common = index.searcher.vocabulary.words[0].word
+    common = Draws(index, count).word()
     for arguments in (
         ["search", common],
         ["status"],
@@ -114,16 +206,20 @@ def commands(index: Index, count: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    measures = {
+        each.__name__: each for each in (searches, pages, corrections, recall, commands, train)
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("real", type=Index)
     parser.add_argument("work", type=Path)
     parser.add_argument("photos", type=int)
-    parser.add_argument("parts", nargs="*", default=["train", "recall", "commands", "pages"])
+    parser.add_argument("parts", nargs="*", default=["build", "searches"])
     given = parser.parse_args()
     folder = given.work / f"synthetic-{given.photos}"
     for part in given.parts:
-        if part == "train":
-            train(given.real, folder, given.photos)
+        if part == "build":
+            build(given.real, folder, given.photos)
         else:
-            measure = {"pages": pages, "recall": recall, "commands": commands}[part]
-            measure(Index(folder), given.photos)
+            measures[part](Index(folder), given.photos)
