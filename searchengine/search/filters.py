@@ -47,10 +47,6 @@ class Filter:
     exact: bool = False
 
     @property
-    def condition(self) -> str:
-        return f"image_id IN ({self.query})"
-
-    @property
     def is_state(self) -> bool:
         """People's corrections change what passes."""
         return self.text.startswith("is:") and self.text[3:] in _STATES
