@@ -112,7 +112,9 @@ class Looks:
             return Guess("place", is_personal or (size < TOWN and word.islower()))
         if is_personal or is_proper(word):
             return MAYBE_PERSON
-        is_acronym = word.removesuffix("s").isupper() and len(word) <= 3
+        is_acronym = len(word) <= 3 and (
+            word[:2].isupper() or re.fullmatch("[b-df-hj-np-tv-xz]+", name)
+        )
         return (
             THING if is_acronym or self._is_compound(name) or not has_dictionary(word) else UNKNOWN
         )
@@ -126,8 +128,12 @@ class Looks:
         if locales >= _WIDESPREAD and is_name and not word.islower():
             return PERSON
         is_english_name = any(name in names.given_names(each) for each in ("en_US", "en_GB"))
-        if locales > 3 or is_english_name or (is_name and names.is_given_name(name)):
+        if is_english_name or (is_name and locales > 3):
             return UNKNOWN if word.islower() else MAYBE_PERSON
+        if word.islower():
+            return THING
+        if locales > 5 or (is_name and names.is_given_name(name)):
+            return MAYBE_PERSON
         if is_name and names.population(name) >= _CITY:
             return MAYBE_PLACE
         return THING

@@ -9,7 +9,7 @@ WITH own AS (
     JOIN words AS w ON coalesce(w.cluster_word_id, w.word_id) = a.word_id
     ANTI JOIN rejections AS r ON r.image_id = a.image_id AND r.word_id = w.word_id
     ANTI JOIN done ON done.image_id = a.image_id
-    WHERE w.predicted AND a.probability >= w.cutoff
+    WHERE w.predicted AND a.found
 ), ways AS (
     SELECT word_id, word_id AS through_id FROM words
     UNION ALL
