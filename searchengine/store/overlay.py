@@ -37,7 +37,6 @@ def lay_over(cursor: Connection, log: CorrectionLog, outlines: Outlines) -> None
         cursor.execute(sql("store/overlay_everything") + sql("store/overlay"))
     else:
         cursor.execute(sql("store/overlay/2_verdicts") + sql("store/overlay/3_words"))
-    cursor.execute("DELETE FROM internal.changed_pictures")
     cursor.execute("UPDATE internal.log_version SET version = ?", [changes.version])
 
 

@@ -34,7 +34,7 @@ CREATE OR REPLACE TABLE internal.named_regions (
     picture_id INTEGER, region UTINYINT, key VARCHAR, picture_key VARCHAR
 );
 
--- The pictures for which overlay/2_verdicts.sql works out the next two tables afresh.
+-- The pictures for which overlay/2_verdicts.sql works out the tables below afresh.
 CREATE OR REPLACE TABLE internal.changed_pictures (picture_key VARCHAR);
 
 CREATE OR REPLACE TABLE internal.verdicts (
@@ -42,3 +42,5 @@ CREATE OR REPLACE TABLE internal.verdicts (
 );
 
 CREATE OR REPLACE TABLE internal.done (image_id BIGINT);
+
+CREATE OR REPLACE TABLE internal.region_labels (region_id BIGINT, image_id BIGINT, word_id INTEGER);

@@ -4,9 +4,13 @@ import shutil
 
 import duckdb
 import pytest
+from photo_files import quarters, save
+
+from searchengine import Index
 
 MATCHES = "SELECT path, word, source FROM matches ORDER BY ALL"
 KEYWORDS = "SELECT image_id, word FROM keywords JOIN words USING (word_id) ORDER BY ALL"
+SOURCES = "SELECT word, source FROM keywords JOIN words USING (word_id) ORDER BY ALL"
 
 
 def rows(index, query):
@@ -69,6 +73,37 @@ def test_sidecars_in_another_folder_get_only_what_is_asked_for(index, scenes, cl
     assert not list(scenes.folder.glob("*.xmp"))
 
 
+def test_exported_words_come_back_whole_and_never_as_a_complete_list(cli, tmp_path):
+    photos = tmp_path / "tree" / "photos"
+    for number in range(3):
+        save(photos / f"{number}.jpg", quarters(96 + 8 * number))
+    index = Index(photos.parent / "index")
+    index.index(photos)
+    index.corrections.save(1, ["none", "NA", "b/w"], done=False)
+    expected = rows(index, SOURCES)
+    index.export(tmp_path / "words.csv")
+    assert not index.export_sidecars(None).problems
+    for number, keywords in enumerate(([], [tmp_path / "words.csv"])):
+        other = Index(tmp_path / f"other{number}")
+        other.index(photos, keywords)
+        assert (
+            rows(other, SOURCES) == expected == [(w, "correction") for w in ("NA", "b/w", "none")]
+        )
+        if not keywords:
+            (emptied := photos / "no photos").mkdir()
+            (photos / "0.jpg.xmp").rename(emptied / "0.jpg.xmp")
+            index.export_sidecars(None, take_back=True)
+            assert not list(photos.rglob("*.xmp"))
+
+    copy = shutil.copytree(photos.parent, tmp_path / "copy") / "index"
+    refused = cli("export", "--sidecars-beside", "--index", copy)
+    assert refused.exit_code == 1 and "is a copy" in refused.stderr
+    assert not list(photos.rglob("*.xmp"))
+    Index(copy).index(photos)
+    assert cli("export", "--sidecars-beside", "--index", copy).exit_code == 0
+    assert list(photos.rglob("*.xmp"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -76,6 +111,8 @@ def test_sidecars_in_another_folder_get_only_what_is_asked_for(index, scenes, cl
         (["words.txt"], ".csv or .parquet"),
         (["missing/words.csv"], "cannot be written"),
         (["missing/words.parquet"], "cannot be written"),
+        (["new.csv", "--changed"], "add --by-photo"),
+        (["missing/words.xlsx", "--by-photo"], "cannot be written"),
         (["--predictions"], "--sidecars-beside or --sidecars-in"),
         (["words.csv", "--sidecars-beside"], "Choose one"),
     ],

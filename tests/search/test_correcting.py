@@ -1,6 +1,8 @@
 import shutil
 
 import pytest
+from photo_files import save, xmp
+from PIL import Image, ImageOps
 
 from searchengine import Index, SearchEngineError
 
@@ -99,3 +101,44 @@ def test_a_bad_correction_is_refused(index, method, arguments, cause):
     with pytest.raises(SearchEngineError, match=cause):
         getattr(index.corrections, method)(*arguments)
     assert index.corrections.in_force() == []
+
+
+def regions_named(index, word):
+    """(image_id, its regions that the model gives the word, largest first)."""
+    query = (
+        "SELECT image_id, list(region_id ORDER BY area DESC) FROM regions JOIN words USING (word_id) "
+        "WHERE word = ? GROUP BY image_id ORDER BY sum(area) DESC"
+    )
+    return index.sql(query, [word]).rows
+
+
+def test_a_renamed_region_no_longer_places_its_old_word(index):
+    at_bottom = found(index, "grass:bottom")
+    photo, regions = next(row for row in regions_named(index, "grass") if row[0] in at_bottom)
+    for region in regions:
+        index.corrections.name_region(region, "slipway")
+    assert photo in found(index, "slipway:bottom") and photo not in found(index, "grass:bottom")
+
+
+def test_confirming_a_word_on_part_of_a_large_thing_leaves_it_large(index):
+    large = found(index, "sky:large")
+    photo, regions = next(
+        row for row in regions_named(index, "sky") if row[0] in large and len(row[1]) > 1
+    )
+    index.corrections.name_region(regions[-1], "sky")
+    assert photo in found(index, "sky:large") and photo not in found(index, "sky:small")
+
+
+def test_a_regions_name_follows_a_rotation(index, scenes, tmp_path):
+    folder = tmp_path / "more"
+    with Image.open(min(scenes.folder.rglob("*.jpg"))) as scene:
+        photo = save(folder / "new.jpg", ImageOps.mirror(scene))
+    index.index(folder)
+    query = "SELECT region_id FROM regions JOIN images USING (image_id) "
+    for (region,) in index.sql(query + "WHERE path = ? AND box_top > 0.5", [str(photo)]).rows:
+        index.corrections.name_region(region, "meadow")
+    assert found(index, "meadow:bottom") and not found(index, "meadow:top")
+
+    (folder / "new.jpg.xmp").write_bytes(xmp(attributes='tiff:Orientation="3"'))
+    index.index()
+    assert found(index, "meadow:top") and not found(index, "meadow:bottom")

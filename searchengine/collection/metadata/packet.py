@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
+from typing import TypeAlias
 
 from lxml import etree
 
 from searchengine.collection.metadata.xmp import NAMESPACES, parse_packet, qualified
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 EMPTY = f"""<x:xmpmeta xmlns:x="{NAMESPACES["x"]}">
  <rdf:RDF xmlns:rdf="{NAMESPACES["rdf"]}">

@@ -1,10 +1,16 @@
--- What people confirmed, rejected and marked done, for the pictures whose corrections have changed.
+-- What people confirmed, rejected, named and marked done, for the pictures whose corrections have changed.
 
 CREATE OR REPLACE TABLE internal.changed_images AS
-SELECT picture_key, image_id FROM catalog.copies SEMI JOIN internal.changed_pictures USING (picture_key);
+SELECT picture_key, picture_id, image_id
+FROM catalog.copies
+SEMI JOIN internal.changed_pictures USING (picture_key);
+
+-- Made anew rather than emptied, or the planner would still count its deleted rows.
+CREATE OR REPLACE TABLE internal.changed_pictures (picture_key VARCHAR);
 
 DELETE FROM internal.verdicts WHERE image_id IN (SELECT image_id FROM internal.changed_images);
 DELETE FROM internal.done WHERE image_id IN (SELECT image_id FROM internal.changed_images);
+DELETE FROM internal.region_labels WHERE image_id IN (SELECT image_id FROM internal.changed_images);
 
 -- The last thing said of a word on a picture holds, for every copy of it and in any spelling.
 -- It is a table so that the next join reads only the keywords of these words and photos.
@@ -29,3 +35,12 @@ JOIN internal.changed_images USING (picture_key)
 WHERE action IN ('done', 'reopen')
 GROUP BY image_id
 HAVING arg_max(action, number) = 'done';
+
+-- A name lapses when its word is later rejected on that photo.
+INSERT INTO internal.region_labels
+SELECT internal.region_id(image_id, region), image_id, word_id
+FROM internal.named_regions
+JOIN internal.changed_images USING (picture_key, picture_id)
+JOIN internal.spellings USING (key)
+JOIN internal.changed_verdicts USING (image_id, word_id)
+WHERE present;

@@ -4,10 +4,4 @@ CREATE VIEW rejections AS SELECT image_id, word_id FROM internal.verdicts WHERE 
 
 CREATE VIEW done AS FROM internal.done;
 
--- A name lapses when its word is later rejected on that photo.
-CREATE VIEW region_labels AS
-SELECT internal.region_id(image_id, region) AS region_id, image_id, word_id
-FROM internal.named_regions
-JOIN catalog.copies USING (picture_key, picture_id)
-JOIN internal.spellings USING (key)
-ANTI JOIN rejections USING (image_id, word_id);
+CREATE VIEW region_labels AS FROM internal.region_labels;
