@@ -5,6 +5,7 @@ import shutil
 import duckdb
 import openpyxl
 import pytest
+from small_collections import work_in_this_process
 
 from searchengine import Index
 from searchengine.store.entries import Correction
@@ -25,7 +26,9 @@ def catalogued(scenes, tmp_path_factory):
     for number, photo in enumerate(sorted(scenes.folder.rglob("*.jpg"))[:4]):
         shutil.copy(photo, folder / f"photos/{number:03}.jpg")
     (folder / "catalogue.csv").write_text(CATALOGUE)
-    Index(folder / "index").index(folder / "photos", folder / "catalogue.csv")
+    with pytest.MonkeyPatch.context() as patch:
+        work_in_this_process(patch)
+        Index(folder / "index").index(folder / "photos", folder / "catalogue.csv")
     return folder / "index"
 
 

@@ -5,6 +5,7 @@ import shutil
 import duckdb
 import pytest
 from photo_files import quarters, save
+from small_collections import work_in_this_process
 
 from searchengine import Index
 
@@ -73,7 +74,8 @@ def test_sidecars_in_another_folder_get_only_what_is_asked_for(index, scenes, cl
     assert not list(scenes.folder.glob("*.xmp"))
 
 
-def test_exported_words_come_back_whole_and_never_as_a_complete_list(cli, tmp_path):
+def test_exported_words_come_back_whole_and_never_as_a_complete_list(cli, tmp_path, monkeypatch):
+    work_in_this_process(monkeypatch)
     photos = tmp_path / "tree" / "photos"
     for number in range(3):
         save(photos / f"{number}.jpg", quarters(96 + 8 * number))

@@ -18,9 +18,8 @@ def test_planted_mistakes_come_first_and_go_once_answered(index, scenes, cli, tm
     words[without].append("cat")
     table = tmp_path / "planted.csv"
     table.write_text("file,keywords\n" + "".join(f"{n},{';'.join(w)}\n" for n, w in words.items()))
-    index.forget(scenes.table)
     index.index(keywords=table)
-    index.train()
+    index.forget(scenes.table)
 
     found = audit(5)
     assert (without, "cat") in pairs(found["wrong"]) and (with_cat, "cat") in pairs(

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from photo_files import save, xmp
 from PIL import Image, ImageOps
+from small_collections import work_in_this_process
 
 from searchengine import Index, SearchEngineError
 
@@ -86,6 +87,22 @@ def test_corrections_move_between_indexes(index, shared_index, tmp_path, cli):
     assert set(found(other, "lantern")) == {3, 4}
 
 
+def test_the_command_lists_and_undoes_one_persons_work(index, cli):
+    def run(*arguments):
+        return cli("corrections", *arguments, "--index", index.path)
+
+    index.corrections.by("cataloguer1").save(1, ["kite"])
+    index.corrections.by("cataloguer2").confirm(2, "kite")
+    lines = run("list", "--author", "cataloguer1").stdout.splitlines()
+    assert [line.split()[1] for line in lines] == ["done", "confirm"]
+    assert all(line.endswith(".jpg  (cataloguer1)") for line in lines)
+    sweep = run("undo", "--author", "cataloguer1").stderr.partition("corrections undo ")[2][:32]
+    assert set(found(index, "word:kite")) == {2}
+    run("undo", sweep)
+    run("undo")
+    assert set(found(index, "word:kite")) == {1}
+
+
 @pytest.mark.parametrize(
     ("method", "arguments", "cause"),
     [
@@ -106,8 +123,8 @@ def test_a_bad_correction_is_refused(index, method, arguments, cause):
 def regions_named(index, word):
     """(image_id, its regions that the model gives the word, largest first)."""
     query = (
-        "SELECT image_id, list(region_id ORDER BY area DESC) FROM regions JOIN words USING (word_id) "
-        "WHERE word = ? GROUP BY image_id ORDER BY sum(area) DESC"
+        "SELECT image_id, list(region_id ORDER BY area DESC) FROM regions "
+        "JOIN words USING (word_id) WHERE word = ? GROUP BY image_id ORDER BY sum(area) DESC"
     )
     return index.sql(query, [word]).rows
 
@@ -129,7 +146,8 @@ def test_confirming_a_word_on_part_of_a_large_thing_leaves_it_large(index):
     assert photo in found(index, "sky:large") and photo not in found(index, "sky:small")
 
 
-def test_a_regions_name_follows_a_rotation(index, scenes, tmp_path):
+def test_a_regions_name_follows_a_rotation(index, scenes, tmp_path, monkeypatch):
+    work_in_this_process(monkeypatch)
     folder = tmp_path / "more"
     with Image.open(min(scenes.folder.rglob("*.jpg"))) as scene:
         photo = save(folder / "new.jpg", ImageOps.mirror(scene))
