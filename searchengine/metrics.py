@@ -49,6 +49,8 @@ def average_precision(scores: Array, relevant: Array) -> float:
 def best_words(priorities: Array, counts: Array | int) -> Array:
     """(photos, words) bool: each photo's `counts` best words. A tie goes to the earlier word."""
     photos, words = priorities.shape
+    if not words:
+        return np.zeros(priorities.shape, bool)
     wanted = np.minimum(np.broadcast_to(counts, photos), words)[:, None]
     last = np.take_along_axis(np.sort(priorities), words - np.maximum(wanted, 1), axis=1)
     better, tied = priorities > last, priorities == last

@@ -33,6 +33,10 @@ MAX_RIVAL_WORDS = 300
 ALIKE_FROM, ALIKE_SOFTNESS = 0.62, 0.05
 """Two texts with this cosine are half alike: sky and clouds, but not yet cat and dog."""
 
+CONTEXT = 0.6
+"""Every region's vector takes in its photo's: the sky behind an aeroplane fits "aeroplane". To tell
+where a word is, this share of the photo's fit is taken off."""
+
 WEIGHTS = np.array([0.2, 0.37, 0.42], np.float32)
 BIAS = 0.3
 """Of the terms in `TextModel.terms`, by logistic regression on training photos."""
@@ -49,7 +53,10 @@ class TextScores(NamedTuple):
     log_areas: Array
     """(photos, words): of the share of the photo that the word is expected to cover."""
     region_margins: Array
-    """(regions, words + 1): each word's fit less the region's best. The last is the background."""
+    """(regions, words + 1): each word's fit, without its context, less the region's best.
+
+    The last column is the best background word.
+    """
 
 
 @dataclass(frozen=True)
@@ -84,12 +91,15 @@ class TextModel:
         fits, rivals = regions @ self.words.T, regions @ self._rivals.T
         top = rivals.max(axis=1, keepdims=True)
         leads = fits - top - np.log(np.exp(rivals - top) @ self._rivalry)
-        photo_fits = unit(pictures.text_vectors) @ self.words.T
+        photos = unit(pictures.text_vectors)
+        photo_fits = photos @ self.words.T
         covered = pictures.by_photo(expit(leads) * pictures.region_areas[:, None], 0).sum(axis=1)
         best_leads = pictures.by_photo(leads, -np.inf).max(axis=1)
         terms = np.stack([photo_fits, best_leads, np.log(covered + 1e-4)], axis=-1)
-        background = (rivals[:, : len(self.background)] + self._background_offsets).max(axis=1)
-        margins = np.column_stack([fits, background])
+        owners, count = pictures.region_photos, len(self.background)
+        background = rivals[:, :count] - CONTEXT * (photos @ self.background.T)[owners]
+        background = (background + self._background_offsets).max(axis=1)
+        margins = np.column_stack([fits - CONTEXT * photo_fits[owners], background])
         return terms, margins - margins.max(axis=1, keepdims=True)
 
     def alike(self, columns: Array) -> Array:

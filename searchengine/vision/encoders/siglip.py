@@ -71,8 +71,10 @@ class Siglip:
 
         After TextRegion (Xiao et al., 2025).
         """
-        shares = weights / weights.sum(axis=1, keepdims=True)
-        return self._through_head(shares @ tokens.patches.reshape(GRID**2, -1))
+        values = tokens.patches.reshape(GRID**2, -1)
+        # The model keeps its notes on the whole picture in a few patches, whose values are short.
+        weights = weights * np.linalg.norm(values, axis=1) ** 4
+        return self._through_head(weights / weights.sum(axis=1, keepdims=True) @ values)
 
     def _encode(self, image: Image.Image) -> Tokens:
         """The picture is squeezed square, as in the model's training."""
