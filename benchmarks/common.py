@@ -77,14 +77,17 @@ class Served(NamedTuple):
 def serving(index: Path, *options: str) -> Iterator[Served]:
     command = [*COMMAND, "serve", "--port", "0", "--index", str(index), *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        echo = threading.Thread(target=sys.stderr.writelines, args=[process.stderr])
         try:
             announced = process.stderr.readline()
             if not (port := re.search(r":(\d+)/", announced)):
                 sys.exit(announced + process.stderr.read())
-            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
+            echo.start()
             yield Served(process.pid, int(port[1]))
         finally:
             process.terminate()
+            if echo.ident:
+                echo.join()
 
 
 def slow_milliseconds(call: Callable[[str], object], inputs: Iterable[str]) -> float:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from searchengine.pipeline.preview import Preview
     from searchengine.search.annotating import Annotated, Unreadable
     from searchengine.search.audit import Audit
+    from searchengine.search.facets import Facet
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -154,6 +155,12 @@ class Index:
     ) -> Results:
         """Best first. `min_probability` replaces each word's own cut-off."""
         return self.searcher.search(query, limit, offset, min_probability, sort=sort)
+
+    def facets(self, query: str = "", min_probability: float | None = None) -> "list[Facet]":
+        """The common values of fields among a query's results, each with its narrower query."""
+        from searchengine.search.facets import facets
+
+        return facets(self.searcher, query, min_probability)
 
     def similar(self, image_id: int, limit: int = 50, offset: int = 0) -> Results:
         """Photos that look like this one. A result's `probability` is its similarity."""
