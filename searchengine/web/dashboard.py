@@ -4,7 +4,6 @@ from flask import Blueprint, render_template
 
 from searchengine.web import charts
 from searchengine.web.context import paging, searcher
-from searchengine.web.queries.photos import has_pixels
 from searchengine.web.queries.quality import quality
 from searchengine.web.queries.words import WordChoice, list_words
 from searchengine.web.words import word_table
@@ -28,6 +27,5 @@ def page() -> str:
         sweep=charts.threshold_sweep(measured.sweep),
         calibration=charts.calibration(measured.calibration),
         convergence=charts.convergence(measured.iterations),
-        has_pixels=has_pixels(searcher()),
         **word_table(*paging(_WORDS_IN_TABLE)),
     )

@@ -12,7 +12,7 @@ from searchengine.search.hints import narrowed
 from searchengine.search.syntax import as_typed, quote
 from searchengine.store.layout import IndexFolder
 from searchengine.text.numbers import counted
-from searchengine.web.context import pulse, searcher, site
+from searchengine.web.context import may, pulse, searcher, site
 from searchengine.web.queries.photos import has_pixels, photo_name
 
 _SOURCES = {
@@ -34,7 +34,16 @@ def install(app: Flask) -> None:
     numbers = (percent, number, counted, date, duration, image_of)
     for each in (*numbers, file_name, source_name, as_typed, quote):
         app.add_template_filter(each)
-    for function in (command, here, name_without_pixels, narrowed, pixels_url, pulse, site):
+    for function in (
+        can_judge,
+        command,
+        here,
+        name_without_pixels,
+        narrowed,
+        pixels_url,
+        pulse,
+        site,
+    ):
         app.add_template_global(function)
 
 
@@ -82,6 +91,11 @@ def here(**changes: object) -> str:
     arguments: dict[str, Any] = kept | changes | (request.view_args or {})
     arguments.pop("endpoint", None)
     return url_for(request.endpoint or "", **arguments)
+
+
+def can_judge() -> bool:
+    """Whether the person may say what photos show, and there are pixels to say it of."""
+    return may("catalogue.screen") and has_pixels(searcher())
 
 
 def name_without_pixels(image_id: int) -> str | None:

@@ -3,7 +3,9 @@
 from flask import render_template
 
 from searchengine.search.similar import stacks
-from searchengine.web.context import may, searcher, site
+from searchengine.search.syntax import quote
+from searchengine.web.context import searcher, site
+from searchengine.web.formatting import can_judge
 from searchengine.web.queries.photos import has_pixels
 from searchengine.web.queries.progress import folder_progress, words_to_check
 
@@ -18,10 +20,9 @@ def home_page() -> str | None:
     words = [w for w in searcher().vocabulary.words if w.shown and (w.photos or w.predicted)]
     things = [word for word in words if word.kind == "thing"]
     photos = searcher().search("", 0 if things else _PHOTOS_WITHOUT_WORDS)
-    can_work = may("catalogue.screen") and has_pixels(searcher())
-    if not photos.total or not (things or can_work):
+    if not photos.total or not (things or can_judge()):
         return None
-    work = can_work and {
+    work = can_judge() and {
         "whole": folder_progress(searcher()).folder,
         "to_check": words_to_check(searcher(), _WORDS_TO_CHECK),
         "unlearned": site().index.corrections.unlearned(),
@@ -35,5 +36,6 @@ def home_page() -> str | None:
         things=things[:_WORDS_PICTURED],
         people=[word for word in words if word.kind == "person"][:_NAMES_LISTED],
         places=[word for word in words if word.kind == "place"][:_NAMES_LISTED],
+        photos_with=lambda word: searcher().total(f"word:{quote(word.word)}"),
         has_pixels=has_pixels(searcher()),
     )

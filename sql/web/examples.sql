@@ -14,12 +14,12 @@ GROUP BY blob_id
 ORDER BY probability DESC
 LIMIT 50;
 
--- Words that the model finds more often than people gave them
+-- The words that the model has added to the most photos
 SELECT word, count(*) FILTER (source <> 'model') AS keyworded, count(*) FILTER (source = 'model') AS found
 FROM matches
 GROUP BY word
-HAVING found > keyworded
-ORDER BY found - keyworded DESC
+HAVING found > 0
+ORDER BY found DESC
 LIMIT 50;
 
 -- Keywords that go together

@@ -4,7 +4,7 @@ WITH worst AS (
     SELECT min(image_id) AS image_id, probability, score, is_keyword
     FROM held_out_predictions
     JOIN catalog.images USING (picture_id)
-    WHERE word_id = $word_id AND (probability >= $cutoff) <> is_keyword
+    WHERE word_id = $trained_id AND (probability >= $cutoff) <> is_keyword
     GROUP BY picture_id, probability, score, is_keyword
 )
 SELECT image_id, probability, is_keyword, coalesce(present <> is_keyword, false) AS answered

@@ -14,8 +14,9 @@ SELECT
     END AS verdict
 FROM words
 JOIN (
-    SELECT word_id, key, wanted, proposals, model_word_id NOTNULL AS learned
+    SELECT
+        word_id, key, wanted, proposals, trained_id,
+        model_word_id NOTNULL AS learned,
+        shown AND (photos > 0 OR predicted) AS listed
     FROM internal.words
-    WHERE shown
 ) USING (word_id)
-WHERE (photos > 0 OR predicted)

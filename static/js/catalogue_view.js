@@ -79,7 +79,6 @@ export function drawEnd(done, skipped) {
   const [end, revisit] = [one("#finished"), one("[data-command=revisit]")];
   end.hidden = false;
   one("h2", end).textContent = done ? `${counted(done, "photo")} done` : "Nothing to keyword here";
-  one("p", end).textContent = skipped ? "Only those that you skipped are left." : "No photo of this search is left to do.";
+  one("p", end).textContent = skipped ? `All that is left is the ${counted(skipped, "photo")} that you skipped.` : "No photo of this search is left to do.";
   revisit.hidden = !skipped;
-  revisit.textContent = `Go through the ${counted(skipped, "skipped photo")}`;
 }

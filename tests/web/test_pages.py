@@ -58,6 +58,7 @@ def test_every_link_leads_somewhere_and_every_control_has_a_name(reader):
     pages = follow_links(reader, "/")
     reached = {address.split("?")[0].split("/")[1] for address in pages}
     assert {"search", "photos", "word", "blobs", "review", "spot-check", "sql"} <= reached
+    assert {"catalogue", "progress", "suggestions", "audit", "dashboard"} <= reached
     nameless = (
         "//img[not(@alt)] | (//a | //button)[not(normalize-space() or img or @aria-label"
         " or @aria-labelledby)] | (//input | //select | //textarea)[not(@type='hidden'"
@@ -73,7 +74,15 @@ def test_an_index_without_pixels_has_all_its_pages(tmp_path):
     index = Index(tmp_path / "index")
     index.index(tokens=tmp_path / "tokens.csv", recipe="thesis")
     client = create_app(index).test_client()
-    assert any(address.startswith("/blobs/") for address in follow_links(client, "/"))
+    pages = follow_links(client, "/")
+    reached = {address.split("?")[0].split("/")[1] for address in pages}
+    assert "blobs" in reached and not reached & {"review", "spot-check", "catalogue", "audit"}
+    assert client.get("/review?word=aa").status_code == 400
+    for address, each in pages.items():
+        tiles = [tile for name in ("tile", "thumb", "crop") for tile in each.find_class(name)]
+        assert all(map(words_of, tiles)) and "of the photo" not in words_of(each).replace(
+            "of the photos", ""
+        ), address
     assert client.get("/photos/1/large.jpg").status_code == 404
     # The thesis's scores are not calibrated, so none is shown as a percentage.
     guesses = page(client, "/search?q=aa&min_probability=0").find_class("guessed")
@@ -122,7 +131,7 @@ def test_a_keyword_stays_text_everywhere(client, index):
     index.corrections.confirm(1, HOSTILE)
     for address in ("/", "/photos/1", "/words", "/corrections"):
         each = page(client, address)
-        assert HOSTILE in words_of(each) and len(each.xpath("//script")) == 1
+        assert HOSTILE in words_of(each) and not each.xpath("//script[not(@src)]")
     (link,) = page(client, "/photos/1").xpath("//a[. = $word]/@href", word=HOSTILE)
     assert len(page(client, link).find_class("tile")) == 1
     assert HOSTILE in words_of(page(client, "/word", word=HOSTILE).find(".//h1"))
@@ -135,7 +144,7 @@ def test_a_keyword_stays_text_everywhere(client, index):
 def test_a_search_that_finds_nothing_offers_a_way_on(reader):
     unknown = page(reader, "/search", q="hrose")
     assert unknown.xpath("//a[@href='/search?q=horse']")
-    assert "index --open-vocabulary" in words_of(unknown)
+    assert "searchengine index" not in words_of(unknown)
     assert "“hrose” is not a word" in words_of(page(reader, "/search", q="cat OR hrose"))
     malformed = page(reader, "/search", q="(cat")
     assert "parentheses" in words_of(malformed) and malformed.xpath("//a[@href='/search?q=cat']")
@@ -150,9 +159,11 @@ def test_next_walks_the_results_even_as_they_are_rejected(client, index):
         index.corrections.reject(image_id, "cat")
 
 
-def test_the_spot_check_gives_wilsons_interval(reader):
+def test_the_spot_check_gives_wilsons_interval(client, index):
     assert share_interval(17, 20) == pytest.approx((0.6396, 0.9476), abs=1e-4)
-    assert "between 64% and 95%" in words_of(page(reader, "/spot-check?word=cat&right=17&wrong=3"))
+    index.corrections.answer("cat", present=range(1, 18), absent=range(18, 21))
+    asked = "-".join(map(str, range(1, 21)))
+    assert "between 64% and 95%" in words_of(page(client, "/spot-check", word="cat", photos=asked))
 
 
 @given(st.integers(0, 190), st.integers(0, 190), st.integers(40, 65), st.integers(40, 65))

@@ -19,7 +19,7 @@ VERDICTS = (
 )  # fmt: skip
 """sql/web/words.sql draws the lines between them."""
 ORDERS = ("word", "kind", "photos", "support", "precision", "recall", "average_precision")
-_PRIVATE = "key, learned, wanted, proposals"
+_PRIVATE = "key, learned, wanted, proposals, trained_id, listed"
 _MISTAKES_SHOWN = 8
 _CONFUSIONS_SHOWN = 8
 
@@ -42,7 +42,8 @@ def list_words(
     order = "strip_accents(key)" if column == "word" else column
     return searcher.snapshot.rows(
         f"SELECT * EXCLUDE ({_PRIVATE}) FROM ({sql('web/words')}) "
-        "WHERE $verdict IN ('', verdict) AND contains(strip_accents(key), strip_accents($part)) "
+        "WHERE listed AND $verdict IN ('', verdict) "
+        "AND contains(strip_accents(key), strip_accents($part)) "
         f"ORDER BY {order} {direction} NULLS LAST, proposals DESC, key LIMIT $limit OFFSET $offset",
         {
             "verdict": choice.verdict,
@@ -54,7 +55,7 @@ def list_words(
 
 
 def count_verdicts(searcher: Searcher) -> Counter[str]:
-    query = f"SELECT verdict, count(*) AS words FROM ({sql('web/words')}) GROUP BY verdict"
+    query = f"SELECT verdict, count(*) AS words FROM ({sql('web/words')}) WHERE listed GROUP BY 1"
     return Counter({row["verdict"]: row["words"] for row in searcher.snapshot.rows(query)})
 
 
@@ -67,38 +68,50 @@ def find_word(searcher: Searcher, text: str) -> Word:
 
 
 def word_row(searcher: Searcher, word: Word) -> Row:
-    query = f"{sql('web/words')} AND word_id = {word.word_id:d}"
-    rows = searcher.snapshot.rows(f"SELECT * EXCLUDE (key, learned, proposals) FROM ({query})")
+    query = f"{sql('web/words')} WHERE word_id = {word.word_id:d}"
+    rows = searcher.snapshot.rows(
+        f"SELECT * EXCLUDE (key, learned, proposals, listed) FROM ({query})"
+    )
     if not rows:
         raise NotFoundError(f"“{word.word}” is no longer a word of this collection.")
     return rows[0]
 
 
 def word_details(searcher: Searcher, word: Word) -> Row:
-    snapshot = searcher.snapshot
+    snapshot, row = searcher.snapshot, word_row(searcher, word)
+    trained = {"trained_id": row.pop("trained_id")}
 
     def held_out(table: str, query: str, **parameters: object) -> list[Row]:
         if table not in snapshot.result_tables or not word.predicted:
             return []
-        return snapshot.rows(query, {"word_id": word.word_id} | parameters)
+        return snapshot.rows(query, trained | parameters)
 
     scored = {"cutoff": word.cutoff}
-    return word_row(searcher, word) | {
-        "found": searcher.count(word),
-        "keyworded": searcher.total(keyworded(word)),
-        "suggested": searcher.total(suggested(word)),
-        "cluster": [each.word for each in searcher.vocabulary.cluster_of(word)],
-        "blobs": blobs_of_word(searcher, word),
-        "curve": held_out(
-            "word_curves",
-            "SELECT recall, precision, probability FROM word_curves WHERE word_id = $word_id "
-            "ORDER BY recall",
-        ),
-        "confused_with": held_out("held_out_predictions", _confusions(), **scored),
-        "mistakes": held_out(
-            "held_out_predictions", sql("web/mistakes"), **scored, count=_MISTAKES_SHOWN
-        ),
-    }
+    (related,) = snapshot.rows(sql("web/related_words"), {"word_id": word.word_id})
+    return (
+        row
+        | related
+        | {
+            "found": searcher.count(word),
+            "keyworded": searcher.total(keyworded(word)),
+            "suggested": searcher.total(suggested(word)),
+            "cluster": [each.word for each in searcher.vocabulary.cluster_of(word)],
+            "blobs": blobs_of_word(searcher, word),
+            "curve": held_out(
+                "word_curves",
+                "SELECT recall, precision, probability FROM word_curves WHERE word_id = $trained_id "
+                "ORDER BY recall",
+            ),
+            "confused_with": held_out("held_out_predictions", _confusions(), **scored),
+            "mistakes": held_out(
+                "held_out_predictions",
+                sql("web/mistakes"),
+                **scored,
+                word_id=word.word_id,
+                count=_MISTAKES_SHOWN,
+            ),
+        }
+    )
 
 
 def held_out_photos(
@@ -108,7 +121,8 @@ def held_out_photos(
 
     A confusion has just the one list: those wrongly given the word, on which `missed` was missed.
     """
-    snapshot, parameters = searcher.snapshot, {"word_id": word.word_id, "cutoff": word.cutoff}
+    snapshot = searcher.snapshot
+    parameters = {"trained_id": word_row(searcher, word)["trained_id"], "cutoff": word.cutoff}
     if "held_out_predictions" not in snapshot.result_tables or not word.predicted:
         raise NotFoundError(f"“{word.word}” has not been measured.")
     if missed:
