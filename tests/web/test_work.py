@@ -121,13 +121,13 @@ def test_a_confusion_opens_the_photos_that_it_counts(index, scenes, client, tmp_
 
 
 def test_the_status_and_the_verdicts_follow_corrections(client, index):
-    assert "84with keywords" in text(page(client, "/status"))
-    batch = index.corrections.confirm(range(1, 121), "print")
+    assert "84catalogued" in text(page(client, "/status"))
+    batch = index.corrections.save(range(1, 121), confirmed=["print"])
     status = text(page(client, "/status"))
-    assert "120with keywords" in status and "120 changes to learn" in status
+    assert "120catalogued" in status and "240 changes to learn" in status
     assert "Not measured yet" in text(page(client, "/word?word=print"))
     index.corrections.undo(batch)
-    assert "84with keywords" in text(page(client, "/status"))
+    assert "84catalogued" in text(page(client, "/status"))
 
 
 def test_the_corrections_page_lists_each_persons_steps(client, index):
@@ -166,7 +166,7 @@ def test_a_cover_shows_its_word(reader):
         cover = Image.open(io.BytesIO(reader.get(f"/word/cover.jpg?word={word}").data))
         return np.asarray(cover.resize((40, 30)), float).reshape(-1, 3)
 
-    red, green, blue = colour("sky").T
+    red, _, blue = colour("sky").T
     assert np.mean(blue > red) > 0.8
     top, cat = masks_of(["M0 0 255 0 255 140 0 140Z", "M0 140 255 140 255 255 0 255Z"])
     assert best_view([top], [cat], (400, 300), 4 / 3)[3] <= 170

@@ -99,8 +99,8 @@ def word_details(searcher: Searcher, word: Word) -> Row:
             "blobs": blobs_of_word(searcher, word),
             "curve": held_out(
                 "word_curves",
-                "SELECT recall, precision, probability FROM word_curves WHERE word_id = $trained_id "
-                "ORDER BY recall",
+                "SELECT recall, precision, probability FROM word_curves "
+                "WHERE word_id = $trained_id ORDER BY recall",
             ),
             "confused_with": held_out("held_out_predictions", _confusions(), **scored),
             "mistakes": held_out(
