@@ -24,15 +24,17 @@ class EncodedImage(NamedTuple):
 
 
 def analyse_pictures(config: EncoderConfig, images: list[Image.Image]) -> list[EncodedImage]:
-    analyses = _analyser(config).analyse_all(images)
+    analyses = _analyser(config, config.vision.precision).analyse_all(images)
     used = device() if config.vision.encoder else "CPU"
     return [
-        EncodedImage(a, _thumbnail(image), used) for a, image in zip(analyses, images, strict=True)
+        EncodedImage(a, thumbnail_of(image), used)
+        for a, image in zip(analyses, images, strict=True)
     ]
 
 
 @cache
-def _analyser(config: EncoderConfig) -> Analyser:
+def _analyser(config: EncoderConfig, _precision: str | None) -> Analyser:
+    """Equal settings may differ in precision, and a cluster's worker outlives a run."""
     # A worker on another machine has a cache of its own to fill.
     prepare(*config, Progress())
     analyser = Analyser(*config)
@@ -40,7 +42,7 @@ def _analyser(config: EncoderConfig) -> Analyser:
     return analyser
 
 
-def _thumbnail(image: Image.Image) -> bytes:
+def thumbnail_of(image: Image.Image) -> bytes:
     longer, shorter = _MAX_THUMBNAIL
     image.thumbnail((longer, shorter) if image.width >= image.height else (shorter, longer))
     encoded = io.BytesIO()
