@@ -116,11 +116,10 @@ def _serve(server: "Server", meanwhile: Callable[[], None]) -> None:
 
     before = signal.signal(signal.SIGTERM, terminate)
     try:
-        with server.running() as thread:
+        with server.running():
             _announce(server)
             meanwhile()
-            while thread.is_alive():
-                thread.join(1)  # On Windows, Ctrl-C cannot interrupt an endless wait.
+            server.wait()
     except KeyboardInterrupt:
         if not terminated.is_set():
             raise

@@ -30,16 +30,18 @@ _ENDPOINTS: dict[Rank, str] = {
         selections.every selections.one selections.create selections.change selections.delete
     """,
     "cataloguer": """
-        photos.original status.page status.corrections words.review_queue words.spot_check
+        photos.original status.page status.corrections
         api.review_queue api.corrections api.correct api.undo api.export_corrections
         catalogue.screen catalogue.progress catalogue.queue catalogue.suggestions
-        catalogue.readings
+        catalogue.read_words
         checking.review_queue checking.spot_check checking.by_word checking.answer checking.audit
+        vocabulary.page vocabulary.tree vocabulary.duplicates vocabulary.doubts vocabulary.add_rule
+        vocabulary.export_file
         exporting.page exporting.download sharing.create sharing.withdraw
     """,
     "admin": """
         api.train api.import_corrections api.undo_author console.page console.answer_file
-        accounts.listing accounts.add accounts.change accounts.remove
+        vocabulary.import_file accounts.listing accounts.add accounts.change accounts.remove
     """,
     # The one person who uses a server on their own machine, with no account and no password.
     "owner": "",

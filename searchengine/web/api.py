@@ -12,8 +12,8 @@ from searchengine.web.api_requests import (
     Author,
     ByAuthor,
     NamedWord,
-    Narrowing,
     Query,
+    Unfinished,
 )
 from searchengine.web.context import (
     Paging,
@@ -59,14 +59,14 @@ def search_by_upload() -> Json:
 
 @api.get("/completions")
 @typed
-def completions(query: Query) -> Json:
+def completions(query: Unfinished) -> Json:
     """Completions of the end of a query."""
-    return {"completions": hints.complete(searcher(), query.q)}
+    return {"completions": query.completions(searcher())}
 
 
 @api.get("/related")
 @typed
-def related(query: Narrowing) -> Json:
+def related(query: Query) -> Json:
     """Words to narrow a query by."""
     found = hints.related(searcher(), query.q, query.min_probability)
     return {"related": [{"word": w, "query": hints.narrowed(query.q, as_typed(w))} for w in found]}
@@ -136,7 +136,7 @@ def correct(body: AnyCorrection) -> tuple[Json, int]:
 def undo(batch: str) -> Json:
     """Undo a batch of corrections."""
     if not person().may_undo(signed().author_of(batch)):
-        abort(403, "Only an admin can undo another person's work.")
+        abort(403, "That is not a correction of yours, and only an admin can undo another's.")
     signed().undo(batch)
     log_change(f"undid {batch}")
     return {"batch": batch}

@@ -5,6 +5,8 @@ from typing import Annotated
 import msgspec
 from flask import abort
 
+from searchengine.search.hints import Completion, complete
+from searchengine.search.searcher import Searcher
 from searchengine.store.correcting import Corrections
 from searchengine.text.words import Kind
 from searchengine.web.context import searcher
@@ -13,10 +15,14 @@ from searchengine.web.typed import Id
 
 class Query(msgspec.Struct):
     q: str = ""
-
-
-class Narrowing(Query):
     min_probability: float | None = None
+
+
+class Unfinished(Query):
+    counts: Annotated[bool, msgspec.Meta(description="Without them it is quicker.")] = True
+
+    def completions(self, among: Searcher) -> list[Completion]:
+        return complete(among, self.q, counts=self.counts, min_probability=self.min_probability)
 
 
 class NamedWord(msgspec.Struct):

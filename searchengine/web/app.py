@@ -24,7 +24,9 @@ from searchengine.web.guards import MAX_BODY, add_headers, check_request, own_na
 from searchengine.web.public import answer_visitor
 from searchengine.web.training import Trainer
 
-_NEED_NO_RESULTS = {None, "static", "api.search", "api.status", "accounts", "service", "openapi"}
+_NEED_NO_RESULTS = {None, "static", "api.search", "api.status"}
+_NO_PHOTOS = {"accounts", "openapi", "service"}
+"""Blueprints."""
 
 
 class _Id(IntegerConverter):
@@ -89,9 +91,8 @@ def _blueprints() -> list[Blueprint]:
 
 def _wait_for_results() -> str | None:
     """Until the first results are published, every page shows the indexer's progress."""
-    if {request.endpoint, request.blueprint or request.endpoint} & _NEED_NO_RESULTS:
-        return None
-    if is_published():
+    is_exempt = request.endpoint in _NEED_NO_RESULTS or request.blueprint in _NO_PHOTOS
+    if is_exempt or is_published():
         return None
     if request.path.startswith("/api/") or not person().is_at_least("viewer"):
         raise NotPublishedError("The index has no results yet.")

@@ -32,9 +32,13 @@ class Site:
     gallery: Gallery | None
     selections: Selections
     uploads: Uploads = field(default_factory=Uploads)
-    outsiders: Turns = field(default_factory=lambda: Turns(2, 32, 24))
+    outsiders: Turns = field(
+        default_factory=lambda: Turns(at_work=4, admitted=32, from_one_address=24)
+    )
     """For the costly requests of visitors and of those who hold a link."""
-    downloads: Turns = field(default_factory=lambda: Turns(6, 6, 3))
+    downloads: Turns = field(
+        default_factory=lambda: Turns(at_work=6, admitted=6, from_one_address=3)
+    )
 
 
 class Paging(msgspec.Struct):

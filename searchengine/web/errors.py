@@ -8,6 +8,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from searchengine.errors import SearchEngineError
 from searchengine.search.syntax import QueryError
 from searchengine.store.credentials import DamagedAccountsError
+from searchengine.store.layout import DamagedIndexError
 from searchengine.store.lock import IndexBusyError
 from searchengine.store.manifest import NotPublishedError
 from searchengine.web.context import person
@@ -20,6 +21,7 @@ _STATUSES = {
     IndexBusyError: 409,
     NotPublishedError: 503,
     DamagedAccountsError: 503,
+    DamagedIndexError: 503,
 }
 _SAFE_TO_SHOW = (QueryError, DamagedAccountsError)
 _MESSAGES = {

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-import msgspec
 from flask import Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from searchengine.lexicon.predict import STORED_FROM
-from searchengine.search import hints
-from searchengine.search.results import Results
+from searchengine.search.results import Results, Sort
 from searchengine.search.searcher import Searcher
 from searchengine.search.similar import like_image
 from searchengine.search.syntax import QueryError
+from searchengine.web.api_requests import Unfinished
 from searchengine.web.context import is_published, paging, person, searcher, site
 from searchengine.web.photos import picture
 from searchengine.web.queries import pixels
@@ -28,11 +27,9 @@ _GUESSED = ("model", "text model")
 Json = dict[str, Any]
 
 
-class Asked(msgspec.Struct):
-    q: str = ""
+class Asked(Unfinished):
     like: Id = 0
-    sort: Literal["relevance", "date", "newest"] = "relevance"
-    min_probability: float | None = None
+    sort: Sort = "relevance"
     guesses: Literal["show", "hide"] = "show"
 
 
@@ -57,7 +54,9 @@ def _page() -> str:
         asked=asked,
         found=found,
         records={each.image_id: each for each in shown},
-        words=[word for word in words if word.photos and word.kind == "thing"][:_WORDS_OFFERED],
+        words=[word for word in words if word.shown and word.photos and word.kind == "thing"][
+            :_WORDS_OFFERED
+        ],
         guessed=_GUESSED,
         limit=limit,
         offset=offset,
@@ -77,8 +76,8 @@ def _search() -> Json:
 
 
 def _completions() -> Json:
-    public, typed = _public(), _asked().q
-    return {"completions": hints.complete(public, typed) if public else []}
+    public, asked = _public(), _asked()
+    return {"completions": asked.completions(public) if public else []}
 
 
 def _photo_page(image_id: int) -> str:
@@ -121,6 +120,8 @@ def _asked() -> Asked:
         raise QueryError(f"A query may have {MAX_QUERY} characters.")
     if {"like_region", "upload"} & request.args.keys():
         abort(403, "Visitors can search by a query, or for photos like a public one.")
+    if asked.min_probability is not None and 0 <= asked.min_probability < STORED_FROM:
+        asked.min_probability = STORED_FROM  # Anything lower has every photo scored afresh.
     return asked
 
 
@@ -144,10 +145,7 @@ def _results(public: Searcher | None, asked: Asked, limit: int, offset: int) -> 
         return like_image(_showing(asked.like), asked.like, limit, offset)
     if public is None:
         return Results(0, [], notes=["No photos are public at the moment."])
-    least = asked.min_probability
-    if least is not None and 0 <= least < STORED_FROM:
-        least = STORED_FROM  # Anything lower has every photo scored afresh.
-    return public.search(asked.q.strip(), limit, offset, least, sort=asked.sort)
+    return public.search(asked.q.strip(), limit, offset, asked.min_probability, sort=asked.sort)
 
 
 def _details(image_id: int) -> tuple[Record, list[Json]]:

@@ -96,6 +96,9 @@ def change(selection_id: str, body: SelectionChange) -> Json:
     """Rename a selection, or add and remove photos."""
     selection, author = requested(selection_id), corrections().author
     added = body.add + (Listing.requested().image_ids() if body.add_results else [])
+    # Or a client could add any photo to a link that was meant to give them a few.
+    if added and not may("sharing.create") and Links(site().index.folder).of(selection.id):
+        abort(403, "While a selection is shared by a link, only a cataloguer can add to it.")
     site().selections.change(selection, author, name=body.name, add=added, remove=body.remove)
     log_change(f"selection {selection_id}: {body}")
     return _summary(requested(selection_id))

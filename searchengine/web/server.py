@@ -39,6 +39,8 @@ class Server:
         self.url = url
         self._proxy = proxy
         self._stopping = threading.Event()
+        # Not `Thread.join`: once that has been interrupted, it takes the thread for ended.
+        self._stopped = threading.Event()
 
     @property
     def site(self) -> Site:
@@ -46,19 +48,28 @@ class Server:
         return found
 
     @contextmanager
-    def running(self) -> Iterator[threading.Thread]:
+    def running(self) -> Iterator[None]:
         """Answers in the background. On the way out, requests under way get time to finish."""
-        thread = threading.Thread(target=self._run, daemon=True)
         self.site.trainer.follow(self.site.index)
-        thread.start()
+        threading.Thread(target=self._run, daemon=True).start()
         try:
-            yield thread
+            yield
         finally:
             self._stopping.set()
-            thread.join()
+            self.wait()
             self.site.trainer.stop()
 
+    def wait(self) -> None:
+        while not self._stopped.wait(1):  # On Windows, Ctrl-C cannot interrupt an endless wait.
+            pass
+
     def _run(self) -> None:
+        try:
+            self._answer()
+        finally:
+            self._stopped.set()
+
+    def _answer(self) -> None:
         # A page of thumbnails always queues for a moment, which is not worth a warning.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         sockets: dict[int, Any] = {}
@@ -76,8 +87,11 @@ class Server:
         # The server's own `close` would also cut the line by which its threads wake this loop.
         wasyncore.dispatcher.close(server)
         deadline = time.monotonic() + _FINISHING_SECONDS
-        while is_busy() and time.monotonic() < deadline:
+        quiet_turns = 0
+        # One is not enough: a request may have arrived that has yet to be read.
+        while quiet_turns < 2 and time.monotonic() < deadline:
             turn()
+            quiet_turns = 0 if is_busy() else quiet_turns + 1
         for channel in list(server.active_channels.values()):
             channel.handle_close()
         server.task_dispatcher.shutdown()

@@ -10,12 +10,15 @@ from urllib.parse import quote
 from flask import Blueprint, Flask, Response, g, request
 from flask.typing import ResponseReturnValue
 
+from searchengine.errors import SearchEngineError
 from searchengine.web.context import is_published, person, searcher
 
 service = Blueprint("service", __name__)
 
+_log = logging.getLogger(__name__)
 _requests = logging.getLogger("searchengine.web.requests")
 _changes = logging.getLogger("searchengine.web.changes")
+_MAX_CHANGE = 1000
 _LINK_TOKEN = re.compile(r"(?<=/shared/)[^/]+|(?<=/links/)[^/]+")
 
 
@@ -24,7 +27,11 @@ def health() -> ResponseReturnValue:
     """Whether the server is up and can read its index. It tells nothing of the photos."""
     if not is_published():
         return {"status": "waiting"}
-    searcher()
+    try:
+        searcher()
+    except SearchEngineError as error:
+        _log.error("%s", error)
+        return {"status": "failing"}, 503
     return {"status": "ok"}
 
 
@@ -47,7 +54,7 @@ def start_log(path: str) -> None:
 
 
 def log_change(what: str) -> None:
-    _changes.info("change %s %s", _who(), _one_line(what))
+    _changes.info("change %s %s", _who(), _one_line(what[:_MAX_CHANGE]))
 
 
 def _start_clock() -> None:

@@ -1,7 +1,6 @@
 """Bounds costly work, so that no crowd can take the server from the people who run it."""
 
 import threading
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,23 +10,33 @@ from searchengine.web.authentication import client_address
 
 
 class Turns:
+    """First come, first served: with a semaphore, newcomers can overtake a request for ever."""
+
     def __init__(self, at_work: int, admitted: int, from_one_address: int) -> None:
         """Those admitted beyond `at_work` wait; any more are refused at once."""
-        self._at_work = threading.Semaphore(at_work)
-        self._limits = (admitted, from_one_address)
+        self._at_work = at_work
+        self._admitted = admitted
+        self._from_one_address = from_one_address
         self._lock = threading.Lock()
-        self._admitted: Counter[str] = Counter()
+        self._queue: list[tuple[str, threading.Event]] = []
 
     @contextmanager
     def taken(self) -> Iterator[None]:
-        address, (in_all, from_one) = client_address(), self._limits
+        address, turn = client_address(), threading.Event()
         with self._lock:
-            if self._admitted.total() >= in_all or self._admitted[address] >= from_one:
+            own = sum(each == address for each, _ in self._queue)
+            if len(self._queue) >= self._admitted or own >= self._from_one_address:
                 raise TooManyRequests("The server is busy; try again shortly.", retry_after=5)
-            self._admitted[address] += 1
+            self._queue.append((address, turn))
+            self._let_in()
         try:
-            with self._at_work:
-                yield
+            turn.wait()
+            yield
         finally:
             with self._lock:
-                self._admitted -= Counter([address])
+                self._queue.remove((address, turn))
+                self._let_in()
+
+    def _let_in(self) -> None:
+        for _, turn in self._queue[: self._at_work]:
+            turn.set()

@@ -1,13 +1,13 @@
 // Adds photos to a selection, which a dialog chooses.
 import { send } from "./forms.js";
 import { ask, counted, element, on, one, toast } from "./page.js";
-import { selectedIds } from "./selection.js";
+import { isWholeListing, selectedIds } from "./selection.js";
 
 const dialog = one("#collect");
 let change;
 
 function changeFor(what) {
-  if (what === "results") return { add_results: true };
+  if (what === "results" || (what === "ticked" && isWholeListing())) return { add_results: true };
   return { add: what === "ticked" ? selectedIds() : [Number(what)] };
 }
 
