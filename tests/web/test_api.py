@@ -5,6 +5,7 @@ import time
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openapi_spec_validator import validate
 
 from searchengine import Index
 from searchengine.store.lock import indexer_lock
@@ -117,6 +118,36 @@ def test_corrections_are_made_listed_exported_and_undone(client):
     elsewhere = json.dumps(json.loads(exported) | {"batch": "made elsewhere"})
     assert client.post("/api/corrections/import", data=exported + elsewhere).json == {"added": 1}
     assert photo not in found(client, "cat")
+
+
+def test_a_batch_sent_twice_is_recorded_once_though_its_query_has_changed(client):
+    backlog = found(client, "cat -is:done")
+    done = {"action": "done", "query": "cat -is:done", "total": len(backlog), "batch": "first"}
+    assert correct(client, **done | {"total": 1}).status_code == 409
+    assert correct(client, **done).json == correct(client, **done).json == {"batch": "first"}
+    assert client.get("/api/corrections").json["total"] == len(backlog) > 1
+    assert set(found(client, "is:done")) == set(backlog)
+    correct(client, action="reopen", image_ids=list(backlog))
+    assert not found(client, "is:done")
+
+
+def test_the_openapi_description_is_valid_and_has_every_route(reader):
+    description = reader.get("/api/openapi.json").json
+    validate(description)
+    operations = [each for path in description["paths"].values() for each in path.values()]
+    rules = [rule for rule in reader.application.url_map.iter_rules() if "/api/" in rule.rule]
+    assert len(operations) == len(rules)
+    assert [each["operationId"] for each in operations if not each["summary"]] == []
+    search = description["paths"]["/api/search"]["get"]
+    assert {"q", "like", "limit"} <= {each["name"] for each in search["parameters"]}
+    body = description["paths"]["/api/corrections"]["post"]["requestBody"]["content"]
+    assert "done" in body["application/json"]["schema"]["discriminator"]["mapping"]
+
+
+def test_results_and_tables_turn_into_data_frames(shared_index):
+    results = shared_index.search("cat", 5)
+    assert list(results.to_pandas().image_id) == [hit.image_id for hit in results.results]
+    assert shared_index.sql("SELECT count(*) AS photos FROM images").to_pandas().photos[0] == 120
 
 
 def test_a_bad_correction_changes_nothing(client):

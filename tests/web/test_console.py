@@ -1,5 +1,6 @@
 import csv
 import io
+import sys
 from contextlib import closing
 
 import duckdb
@@ -83,6 +84,16 @@ def test_no_statement_touches_a_file_or_lifts_a_limit(locked, index, tmp_path):
 def test_a_query_past_a_limit_is_stopped(shared_index, query, limits, cause):
     with pytest.raises(SearchEngineError, match=cause):
         run(shared_index.folder, query, limits)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There, python.exe is such a launcher.")
+def test_the_memory_limit_holds_behind_a_launcher(shared_index, tmp_path, monkeypatch):
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    with pytest.raises(SearchEngineError, match="20 MB"):
+        run(shared_index.folder, "SELECT 1", Limits(megabytes=20))
 
 
 def test_a_download_has_every_row_and_no_formula(reader):
