@@ -111,7 +111,8 @@ def copy_properties(packet: Packet, additions: Additions, sources: Sequence[Meta
 def _properties(source: Metadata) -> Iterator[Element]:
     """Its XMP as it stands, with what only IPTC or EXIF holds, or holds in a later version."""
     xmp = Xmp(*source.packets, salvage=True)
-    values = [("dc:description", "rdf:Alt", [source.caption] if source.caption else [])]
+    captions = [source.caption] if source.caption else []
+    values: list[tuple[str, str | None, list[str]]] = [("dc:description", "rdf:Alt", captions)]
     for field, (name, container) in _FIELD_PROPERTIES.items():
         values += [(name, container, [each.value for each in source.fields if each.name == field])]
     for name, container, texts in values:

@@ -87,6 +87,8 @@ class Edit:
         if not self._after:
             return
         additions.paths = [p for word in additions.words for p in photo.vocabulary.paths(word)]
+        above = {level for path in additions.paths for level in path[:-1]}
+        additions.levels = sorted(level for level in above if identity(level) not in known)
         branches = [(PREDICTED_BRANCH, word) for word in predictions]
         add_keywords(self._packet, additions, own, branches, is_for_lightroom)
         if self._stands_for_photo:

@@ -40,7 +40,7 @@ def export_sidecars(
         )
     # A copy of an index still lists the original's folders, and must not write in them unasked.
     inherited = [] if options.folder else _roots(snapshot, "named_in <> ?", snapshot.folder.id)
-    photos = (each for each in _photo_words(snapshot, options) if not _within(each, inherited))
+    photos = _photo_words(snapshot, options, inherited)
     if options.take_back:
         mirrors = _mirrors(snapshot, options.folder)
         trees = [mirror for root, mirror in mirrors.items() if root not in inherited]
@@ -60,17 +60,22 @@ def export_sidecars(
     return report
 
 
-def _photo_words(snapshot: Snapshot, options: SidecarOptions) -> Iterator[PhotoWords]:
+def _photo_words(
+    snapshot: Snapshot, options: SidecarOptions, left_out: list[bytes]
+) -> Iterator[PhotoWords]:
     mirrors, vocabulary = _mirrors(snapshot, options.folder), ExportVocabulary.of(snapshot)
     rows = streamed(snapshot, sql("export/sidecars"), {"least": options.min_probability})
     for location, *lists in rows:
         keywords, from_tables, confirmed, rejected, predicted, likely = (
             words or [] for words in lists
         )
-        root = next(root for root in mirrors if location.startswith(root))
+        roots = [root for root in mirrors if location.startswith(root)]
+        # A file belongs to the innermost folder, and is mirrored with the outermost.
+        if roots[-1] in left_out:
+            continue
         yield PhotoWords(
             location,
-            folder=os.path.dirname(mirrors[root] + location.removeprefix(root)),
+            folder=os.path.dirname(mirrors[roots[0]] + location.removeprefix(roots[0])),
             confirmed=confirmed + from_tables if options.table_keywords else confirmed,
             predicted=likely if options.predictions else (),
             still_keywords=keywords,
@@ -84,10 +89,6 @@ def _roots(snapshot: Snapshot, condition: str = "true", *parameters: object) -> 
     """The folders of photos, outer ones first, each with its closing separator."""
     query = f"SELECT path FROM catalog.sources WHERE kind = 'folder' AND {condition} ORDER BY 1"
     return [os.path.join(row["path"], b"") for row in snapshot.rows(query, parameters)]
-
-
-def _within(photo: PhotoWords, roots: list[bytes]) -> bool:
-    return photo.location.startswith(tuple(roots))
 
 
 def _mirrors(snapshot: Snapshot, folder: Path | None) -> dict[bytes, bytes]:

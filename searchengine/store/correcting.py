@@ -127,7 +127,7 @@ class Corrections:
 
     def undo(self, batch: str | None = None) -> str:
         """Take back a batch: by default the latest, and after `by` that author's latest."""
-        return self._log.undo(batch, self.author, own=self._author is not None)
+        return self._log.undo(batch and tidy(batch), self.author, own=self._author is not None)
 
     def undo_all(self, author: str) -> str:
         """Take back all of one person's work. Undoing the batch returned brings it back."""

@@ -4,6 +4,8 @@ A correction costs work for its own pictures. Only one that changes the vocabula
 or the first use of a new word, has every table worked out again.
 """
 
+from collections.abc import Sequence
+
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.corrections import Changes, CorrectionLog
@@ -61,7 +63,7 @@ def _alters_vocabulary(cursor: Connection, changes: Changes) -> bool:
     return _are_decisive(cursor, added)
 
 
-def _are_decisive(cursor: Connection, entries: list[tuple[int, str, str | None]]) -> bool:
+def _are_decisive(cursor: Connection, entries: Sequence[tuple[int, str, str | None]]) -> bool:
     """Whether the vocabulary differs with these entries, which `internal.corrections` lacks."""
     if any(action in RULE_ACTIONS for _, action, _ in entries):
         return True

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from first_release import unpack
 from photo_files import (
     exif,
     exiftool,
@@ -130,6 +131,26 @@ def test_a_word_goes_under_its_full_path_and_a_separator_makes_no_level(photo, s
     assert tags["TagsList"][2:] == ["Animals/Dog", "b\N{DIVISION SLASH}w", "either|or"]
     assert words(photo) == ["Dog", "b/w", "either|or", "field", "gate"]
     undo(photo.parent)
+    assert not sidecar.exists()
+
+
+def test_a_broader_word_that_another_program_flattens_is_still_ours(photo, sidecar):
+    export(photo, "Dog", "horse", vocabulary=DOGS)
+    edit(sidecar, "-XMP-dc:Subject+=Animals")
+    assert words(photo) == ["Dog", "field", "gate", "horse"]
+    edit(sidecar, "-HierarchicalSubject-=horse", "-HierarchicalSubject+=Farm|horse")
+    undo(photo.parent)
+    assert tags_of(sidecar)["Subject"] == ["field", "gate", "horse"]
+
+
+def test_a_sidecar_of_the_first_release_is_renewed_and_taken_back(tmp_path):
+    unpack(tmp_path)
+    for old in (tmp_path / "sidecars").rglob("*.xmp"):
+        photo = save(tmp_path / old.stem / "a.jpg")
+        sidecar = old.rename(f"{photo}.xmp")
+        (change,) = export(photo, "horse").changes
+        assert change.removed and words(photo) == ["horse"] == tags_of(sidecar)["TagsList"]
+        undo(photo.parent)
     assert not sidecar.exists()
 
 

@@ -25,7 +25,10 @@ KEYWORD_FIELDS = {
 }
 """Each with the separator between its levels."""
 _LOOK_ALIKES = {"|": "\N{DIVIDES}", "/": "\N{DIVISION SLASH}"}
-_RECORDS = ("AddedWords", "AddedPaths", "AddedFields", "AddedFile", "CopiedWords", "CopiedValues")
+_RECORDS = (
+    *("AddedWords", "AddedPaths", "AddedLevels", "AddedFields", "AddedFile"),
+    *("CopiedWords", "CopiedValues"),
+)
 
 
 def spelled(paths: Iterable[KeywordPath], name: str) -> list[str]:
@@ -42,6 +45,8 @@ class Additions:
     words: list[str] = field(default_factory=list)
     paths: list[KeywordPath] = field(default_factory=list)
     """Of those words, each from the root of its hierarchy."""
+    levels: list[str] = field(default_factory=list)
+    """The broader words in those paths that the photo lacked. Programs add them to `dc:subject`."""
     fields: dict[str, str] = field(default_factory=dict)
     """The keyword fields that we made, each with a digest of the keywords copied into it."""
     copied: dict[str, list[str]] = field(default_factory=dict)
@@ -53,7 +58,7 @@ class Additions:
 
     @classmethod
     def of(cls, packet: Packet) -> "Additions":
-        words, paths, fields, file, copied, values = (
+        words, paths, levels, fields, file, copied, values = (
             packet.items(f"searchengine:{name}") for name in _RECORDS
         )
         by_field = defaultdict(list)
@@ -62,6 +67,7 @@ class Additions:
         return cls(
             words,
             _paths(paths) or [(word,) for word in words],
+            levels,
             dict(line.rpartition(" ")[::2] for line in fields),
             by_field,
             dict(line.rpartition(" ")[::2] for line in values),
@@ -73,6 +79,7 @@ class Additions:
         lines = (
             self.words,
             [] if is_flat else spelled(self.paths, PIPED),
+            self.levels,
             map(" ".join, self.fields.items()),
             filter(None, [self.first_digest]),
             (f"{name} {text}" for name, texts in self.copied.items() for text in texts),
@@ -111,13 +118,19 @@ class Additions:
                 packet.remove(qualified(name))
 
     def _remove_words(self, packet: Packet) -> None:
-        for name, separator in KEYWORD_FIELDS.items():
-            predictions = {
-                text
-                for text in packet.items(name)
-                if any(map(is_exported_prediction, text.split(separator) if separator else [text]))
-            }
-            packet.remove_items(name, {*self.words, *spelled(self.paths, name), *predictions})
+        # A word that somebody has put in a hierarchy of their own is theirs now.
+        adopted = set()
+        for name in KEYWORD_FIELDS.keys() - {FLAT}:
+            ours = {*self.words, *spelled(self.paths, name)}
+            for text in packet.items(name):
+                levels = text.split(KEYWORD_FIELDS[name])
+                if text in ours or any(map(is_exported_prediction, levels)):
+                    ours.add(text)
+                else:
+                    adopted.update(levels)
+            packet.remove_items(name, ours)
+        predictions = filter(is_exported_prediction, packet.items(FLAT))
+        packet.remove_items(FLAT, {*self.words, *self.levels, *predictions} - adopted)
         for name in _RECORDS:
             packet.remove(qualified(f"searchengine:{name}"))
 
