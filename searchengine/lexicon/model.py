@@ -14,7 +14,7 @@ from searchengine.lexicon import naming, storage
 from searchengine.lexicon.annotations import UNNAMED, Annotations
 from searchengine.lexicon.blobs import Codebook
 from searchengine.lexicon.examples import Pictures
-from searchengine.lexicon.fusion import Fusion, word_kinds
+from searchengine.lexicon.fusion import HALFWAY_EXAMPLES, Fusion, word_kinds
 from searchengine.lexicon.global_model import GlobalModel
 from searchengine.lexicon.labels import known
 from searchengine.lexicon.settings import WORDS_A_PHOTO
@@ -133,8 +133,11 @@ class Model:
         likelihoods = naming.region_likelihoods(
             support[pictures.region_photos], text and text.region_margins, known(statistics.trust)
         )
+        rarity = (
+            known(statistics.trust) * HALFWAY_EXAMPLES / (statistics.evidence + HALFWAY_EXAMPLES)
+        )
         order = priorities(as_keywords.astype(np.float32), self.examples, self.rare_word_margin)
-        posteriors = naming.region_posteriors(table.toarray(), likelihoods)
+        posteriors = naming.region_posteriors(table.toarray(), likelihoods, rarity)
         return WordScores(log_odds, probabilities, order, posteriors, posteriors)
 
     def _name(self, posteriors: Array) -> tuple[Array, Array]:

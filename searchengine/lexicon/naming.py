@@ -11,8 +11,9 @@ TEXT_SHARPNESS = 0.5
 """The text model is surer of a region than it is right."""
 BACKGROUND_WEIGHT = 0.5
 """The background's likelihood, beside that of a word which the photo surely has."""
-SMOOTHING = 0.02
-"""Added to the table, so that the text model can name a region whose blobs never met the word."""
+SMOOTHING, RARE_SMOOTHING = 0.02, 0.3
+"""Added to the table, so that the text model can name a region whose blobs never met the word.
+The fewer examples a word has, the less the table knows of it."""
 MIN_CONFIDENCE = 0.5
 
 
@@ -22,14 +23,22 @@ def region_likelihoods(support: Array, margins: Array | None, known: Array) -> A
     `support` is (regions, words): the chance that the region's photo has the word. `margins` are
     the text model's, and count as far as each word is `known` to it.
     """
-    likelihoods = np.column_stack([support, np.full(len(support), BACKGROUND_WEIGHT, np.float32)])
+    likelihoods = np.column_stack(
+        [support**2, np.full(len(support), BACKGROUND_WEIGHT, np.float32)]
+    )
     if margins is not None:
         likelihoods *= np.exp(margins * np.append(known, np.float32(1)) * TEXT_SHARPNESS)
     return likelihoods
 
 
-def region_posteriors(table: Array, likelihoods: Array) -> Array:
-    """(regions, words), from the table's p(word | region). What a row lacks of 1 is background."""
-    joint = np.column_stack([table, (1 - table.sum(axis=1)).clip(0)]) + SMOOTHING
+def region_posteriors(table: Array, likelihoods: Array, rarity: Array) -> Array:
+    """(regions, words), from the table's p(word | region). What a row lacks of 1 is background.
+
+    `rarity` is (words,), from 0 to 1.
+    """
+    joint = (
+        np.column_stack([table + RARE_SMOOTHING * rarity, (1 - table.sum(axis=1)).clip(0)])
+        + SMOOTHING
+    )
     joint *= likelihoods
     return np.asarray(joint[:, :-1] / joint.sum(axis=1, keepdims=True).clip(1e-30))

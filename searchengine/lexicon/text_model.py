@@ -17,15 +17,17 @@ from searchengine.lexicon.examples import Pictures
 from searchengine.vision.packing import unpack_regions
 
 _SURROUNDINGS = """sky, clouds, wall, floor, ceiling, road, pavement, grass, field, dirt, sand,
-snow, water, sea, trees, bushes, leaves, mountains, rocks, building, window, door, fence, roof,
-curtain, carpet, cabinet, shelf, countertop, wood, metal, cloth, paper, plate, pole, sign, light,
-shadow, darkness, blur, plain background, railway track, sports ground, stairs, box, food,
-furniture, pattern"""
-_THINGS = """person, animal, dog, cat, bird, horse, fish, insect, flower, car, truck, boat,
+snow, water, sea, trees, bushes, leaves, mountains, rocks, building, fence, curtain, carpet,
+cabinet, shelf, countertop, plate, shadow, darkness, blur, plain background, railway track,
+sports ground"""
+_THINGS = """window, door, roof, wood, metal, cloth, paper, pole, sign, light, stairs, box, food,
+furniture, pattern, person, animal, dog, cat, bird, horse, fish, insect, flower, car, truck, boat,
 aircraft, bicycle, chair, table, bed, lamp, bag, bottle, cup, book, toy, tool, machine, screen,
 clothes, fruit, painting, statue"""
 BACKGROUND = [word.strip() for word in f"{_SURROUNDINGS},{_THINGS}".split(",")]
 """What a region may show that is none of the collection's words."""
+_SURROUNDING_COUNT = _SURROUNDINGS.count(",") + 1
+"""Only these keep a region from being named: a window or a roof is part of "building"."""
 
 LOGIT_SCALE = 112.0
 """SigLIP 2's own: it turns a cosine into log odds."""
@@ -33,9 +35,14 @@ MAX_RIVAL_WORDS = 300
 ALIKE_FROM, ALIKE_SOFTNESS = 0.62, 0.05
 """Two texts with this cosine are half alike: sky and clouds, but not yet cat and dog."""
 
-CONTEXT = 0.6
+CONTEXT = 0.7
 """Every region's vector takes in its photo's: the sky behind an aeroplane fits "aeroplane". To tell
 where a word is, this share of the photo's fit is taken off."""
+
+AREA_WEIGHT, _USUAL_AREA = 2.0, 0.03
+"""Things break into many regions and their surroundings into few, so a large one is no thing."""
+NAMED_SURROUNDINGS = 3.0
+"""Taken from the background's fit where six or more surroundings are among the words."""
 
 WEIGHTS = np.array([0.2, 0.37, 0.42], np.float32)
 BIAS = 0.3
@@ -96,11 +103,14 @@ class TextModel:
         covered = pictures.by_photo(expit(leads) * pictures.region_areas[:, None], 0).sum(axis=1)
         best_leads = pictures.by_photo(leads, -np.inf).max(axis=1)
         terms = np.stack([photo_fits, best_leads, np.log(covered + 1e-4)], axis=-1)
-        owners, count = pictures.region_photos, len(self.background)
-        background = rivals[:, :count] - CONTEXT * (photos @ self.background.T)[owners]
-        background = (background + self._background_offsets).max(axis=1)
-        margins = np.column_stack([fits - CONTEXT * photo_fits[owners], background])
-        return terms, margins - margins.max(axis=1, keepdims=True)
+        return terms, self._margins(pictures, regions - CONTEXT * photos[pictures.region_photos])
+
+    def _margins(self, pictures: Pictures, regions: Array) -> Array:
+        sizes = np.log(pictures.region_areas / _USUAL_AREA).clip(0)
+        fits = regions @ self.words.T - AREA_WEIGHT * np.outer(sizes, self._things)
+        background = (regions @ self._surroundings.T + self._surrounding_offsets).max(axis=1)
+        margins = np.column_stack([fits, background])
+        return np.asarray(margins - margins.max(axis=1, keepdims=True))
 
     def alike(self, columns: Array) -> Array:
         """(columns, words) from 0 to 1: how far these words mean the same as each word."""
@@ -114,10 +124,23 @@ class TextModel:
     def _rivalry(self) -> Array:
         return 1 - _alike(self._rivals, self.words)
 
+    @property
+    def _surroundings(self) -> Array:
+        return self.background[:_SURROUNDING_COUNT]
+
     @cached_property
-    def _background_offsets(self) -> Array:
-        """Sky is no background where it is one of the collection's words."""
-        return np.log(self._rivalry[: len(self.background)].min(axis=1, initial=1))
+    def _things(self) -> Array:
+        """(words,) from 0 to 1: how unlike any of the surroundings each is."""
+        return np.asarray(
+            expit((0.45 - cosines(self.words, self._surroundings).max(axis=1)) / 0.07)
+        )
+
+    @cached_property
+    def _surrounding_offsets(self) -> Array:
+        """Sky is no background where it is one of the collection's words. And people who have
+        words for several surroundings call a field "grass" and a pavement "road"."""
+        unnamed = self._rivalry[: len(self._surroundings)].min(axis=1, initial=1)
+        return np.asarray(np.log(unnamed) - NAMED_SURROUNDINGS * min((1 - unnamed).sum() / 6, 1))
 
 
 def cosines(first: Array, second: Array) -> Array:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from searchengine import SearchEngineError
 from searchengine.collection.tables.word_lists import everyday_words, read_word_list
-from searchengine.text.kinds import WordUse, decide_kinds
+from searchengine.text.kinds import WordUse, classify
 
 INSULTING = """ape monkey gorilla chimpanzee baboon orangutan lemur gibbon primate black white asian
 african indian tribe church mosque synagogue temple nun monk priest hijab turban veil wheelchair
@@ -15,8 +15,8 @@ def test_the_built_in_list_is_about_a_thousand_things_that_insult_nobody():
     words = everyday_words()
     assert 900 < len(words) < 1100
     assert not {part for word in words for part in word.split()} & set(INSULTING.split())
-    kinds = decide_kinds([WordUse(word, 1, {}) for word in words], "en")
-    assert [word for word, kind in zip(words, kinds, strict=True) if kind != "thing"] == []
+    kinds = classify([WordUse(word) for word in words])
+    assert [word for word, kind in zip(words, kinds, strict=True) if kind != ("thing", False)] == []
 
 
 @pytest.mark.parametrize(
