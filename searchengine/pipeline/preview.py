@@ -23,7 +23,7 @@ def preview(folder: IndexFolder, request: Request) -> Preview:
     roots, exclude, stored = [], request.exclude, {}
     if folder.work.exists():
         with open_run(folder, Progress()) as run:
-            roots, exclude = run.roots(), [*run.settings.exclude, *exclude]
+            roots, exclude = run.work.roots(), [*run.settings.exclusions, *exclude]
             stored = {
                 path: tables.requested_options(run.work, path, request.table_options)
                 for path in request.tables

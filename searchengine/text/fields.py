@@ -9,6 +9,7 @@ from searchengine.text.words import tidy
 
 Role = Literal["file", "keywords", "caption", "date", "identifier"]
 
+_MAX_HEADING = 200
 _URI = re.compile(r"https?://\S+[/#](?=[^\s/#])")
 
 
@@ -27,7 +28,11 @@ def short_heading(heading: str) -> str:
 @lru_cache(maxsize=4096)
 def field_name(heading: str) -> str:
     """`Credit Line` is `credit_line`."""
-    lower = unicodedata.normalize("NFKC", tidy(short_heading(heading))).replace("İ", "i").lower()
+    lower = (
+        unicodedata.normalize("NFKC", tidy(short_heading(heading[:_MAX_HEADING])))
+        .replace("İ", "i")
+        .lower()
+    )
     # Vowel signs, in the scripts that have them, are marks and not letters.
     kept = (each if unicodedata.category(each)[0] in "LMN" else " " for each in lower)
     return "_".join("".join(kept).split())

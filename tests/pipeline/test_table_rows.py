@@ -1,18 +1,30 @@
 """A table's row stays with its picture, whatever happens to the files and to the table."""
 
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
+from photo_files import save
 from PIL import Image, ImageEnhance
-from scenes import save_scene
+from small_collections import traces, work_in_this_process
 
 from searchengine import Index
 from searchengine.collection.tables import TableOptions
+from searchengine.demo import compose_scene
+from searchengine.pipeline.run import Run
 from searchengine.pipeline.stages import tables
+from searchengine.store.work import open_work
 
 WORDS = {"1.jpg": "one", "2.jpg": "two", "3.jpg": "three"}
 FIRST = {f"2019/{name}": word for name, word in WORDS.items()}
+
+
+scene = cache(lambda seed: compose_scene(seed)[0].reduce(2))
+
+
+def save_scene(path, seed):
+    save(path, scene(seed))
 
 
 class Collection:
@@ -33,21 +45,25 @@ class Collection:
 
     def run(self, **arguments):
         self.notes = " ".join(self.index.index(workers=1, **arguments).notes)
-        listed = self.index.sql(
-            "SELECT path, string_agg(word, ' ' ORDER BY word) FROM keywords "
-            "JOIN images USING (image_id) JOIN words USING (word_id) GROUP BY path"
-        )
-        return {Path(path).relative_to(self.photos).as_posix(): word for path, word in listed.rows}
+        with open_work(self.index.folder) as work:
+            listed = work.execute(
+                "SELECT path, string_agg(word, ' ' ORDER BY word) "
+                "FROM statements JOIN files USING (image_id) GROUP BY path"
+            ).fetchall()
+        return {Path(path).relative_to(self.photos).as_posix(): word for path, word in listed}
 
 
 @pytest.fixture
-def collection(tmp_path):
+def collection(tmp_path, monkeypatch):
+    """Its runs stop short of training and publishing, which would take most of their time."""
+    work_in_this_process(monkeypatch)
+    monkeypatch.setattr(Run, "finish", lambda run, *_: run.summary)
     return Collection(tmp_path)
 
 
 def test_a_namesake_never_gets_the_row(collection):
-    save_scene(collection.photos / "2024/1.jpg", 11)
-    save_scene(collection.photos / "2.jpg", 12)
+    save_scene(collection.photos / "2024/1.jpg", 20)
+    save_scene(collection.photos / "2.jpg", 21)
     assert collection.run() == FIRST
     kept = (collection.photos / "2019/1.jpg").read_bytes()
     (collection.photos / "2019/1.jpg").unlink()
@@ -77,12 +93,14 @@ def test_two_photos_swap_names_in_the_folder_and_in_the_table(collection):
 
 
 def test_a_retouched_photo_keeps_its_row_and_another_picture_does_not_inherit_one(collection):
+    collection.write(WORDS | {"2024/other.jpg": "old"})
+    collection.run()
     with Image.open(path := collection.photos / "2019/1.jpg") as photo:
         ImageEnhance.Brightness(photo).enhance(1.1).save(path)
-    save_scene(collection.photos / "2019/2.jpg", 50)
-    assert collection.run() == {"2019/1.jpg": "one", "2019/3.jpg": "three"}
-    collection.write(WORDS | {"2.jpg": "new"})
-    assert collection.run() == FIRST | {"2019/2.jpg": "new"}
+    save_scene(collection.photos / "2024/other.jpg", 20)
+    assert collection.run() == FIRST
+    collection.write(WORDS | {"2024/other.jpg": "new"})
+    assert collection.run() == FIRST | {"2024/other.jpg": "new"}
 
 
 def test_a_subfolder_that_is_away_for_a_run_costs_nothing(collection, tmp_path):
@@ -126,17 +144,21 @@ def test_a_new_photo_finds_its_row_without_the_table_being_read(collection, monk
 
 
 def test_the_row_of_an_excluded_photo_is_not_kept(collection):
-    save_scene(collection.photos / "hidden/embargoed.jpg", 30)
+    save_scene(collection.photos / "hidden/embargoed.jpg", 20)
     collection.write(WORDS | {"embargoed.jpg": "undisclosed", "5.jpg": "five"})
     assert collection.run(exclude=["hidden"]) == FIRST
     assert "match no photo: line 5, line 6." in collection.notes
-    stored = b"".join(path.read_bytes() for path in collection.index.path.glob("work.*"))
-    assert b"three" in stored and b"undisclosed" not in stored and b"embargoed" not in stored
+    assert traces(collection.index, "three")
+    assert not traces(collection.index, "undisclosed", "embargoed")
     save_scene(collection.photos / "5.jpg", 21)
     assert collection.run()["5.jpg"] == "five"
 
 
-def test_the_whole_record_is_published_and_a_private_column_stays_private(collection, cli):
+def test_the_whole_record_is_published_and_a_private_column_stays_private(
+    tmp_path, monkeypatch, cli
+):
+    work_in_this_process(monkeypatch)
+    collection = Collection(tmp_path)
     collection.table.write_text(
         "file,keywords,Object Number,Date,Credit Line,Donor,Shelf\n"
         "1.jpg,one,R_1,c. 1994,Gift,Estate,B2\n2.jpg,two,R_2,14 juillet 1936,,,\n"

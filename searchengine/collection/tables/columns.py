@@ -75,7 +75,7 @@ RECORD_KEEPING_NAMES = """datemodified modified lastmodified modificationdate da
 
 _PRIVATE = re.compile(
     r"(?:^|_)(?:private|internal|confidential|staff|e_?mail|phone|insurance|valuation|curvalue"
-    r"|insvalue|description_provenance|gps\w*|\w*latitude|\w*longitude|lat|lon|lng|lat_?lo?ng?"
+    r"|insvalue|description_provenance|gps[^_]*|[^_]*latitude|[^_]*longitude|lat|lon|lng|lat_?lo?ng?"
     r"|coordinates|coords|geo|geolocation|geohash|geometry|easting|northing|grid_ref\w*)(?:_|$)"
     r"|^long$"
 )

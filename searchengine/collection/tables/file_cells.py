@@ -2,7 +2,7 @@
 
 import re
 
-_ALWAYS = re.compile(r"\|\||\^\^|[\n\r\v]|[\s,;|]+(?=(?:https?|file)://)")
+_ALWAYS = re.compile(r"\|\||\^\^|[\n\r\v]|[\s,;|]{1,9}(?=(?:https?|file)://)")
 # These also occur inside names, so they part files only after an extension.
 _AFTER_EXTENSION = re.compile(r"(?:(?<=\.[a-z]\w\w)|(?<=\.[a-z]\w{3}))\s*[,;|，；、]\s*", re.I)
 _EXTENSION = re.compile(r"\.[a-z]\w{2,3}$", re.IGNORECASE)

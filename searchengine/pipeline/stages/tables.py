@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from searchengine.collection.folders import display
-from searchengine.collection.stamps import file_stamp as file_stamp
+from searchengine.collection.stamps import file_stamp
 from searchengine.collection.tables import TableOptions
 from searchengine.collection.tables.bindings import name_key
 from searchengine.collection.tables.matching import bare_name, match_rows
@@ -134,7 +134,7 @@ class _ShrunkError(SearchEngineError):
 class _Refresh:
     def __init__(self, work: Work, unread: list[File], language: str | None) -> None:
         self._work, self._unread, self._language = work, unread, language
-        self._keeps_waiting_rows = not work.get("settings", {}).get("exclude")
+        self._keeps_waiting_rows = not work.settings.exclude
 
     def note(self, table: _Registered) -> str:
         """Brings the table up to date, and says what is wrong with it."""
