@@ -56,7 +56,9 @@ class Words:
     def merge(self, words: str | Iterable[str], into: str, *, batch: str | None = None) -> str:
         """Make the words spellings of `into`, which may be a new name."""
         listed = [words] if isinstance(words, str) else words
-        rules = [Rule("merge", self._spelling(word), tidy(into)) for word in listed]
+        # A new name takes the id of the first.
+        commonest = sorted(listed, key=lambda word: -self._word(word).photos)
+        rules = [Rule("merge", self._spelling(word), tidy(into)) for word in commonest]
         return self._record(rules, batch)
 
     def broader(self, word: str, broader: str, *, batch: str | None = None) -> str:

@@ -141,7 +141,10 @@ class Thesaurus:
         for form in forms:
             if used := self._spellings.get(form) or self._spellings.get(f"{form}."):
                 # "Roses" are no plural of a friend called Rose.
-                return form if used.kind == "thing" else f"{form} (thing)"
+                if used.kind != "thing":
+                    return f"{form} (thing)"
+                # "bus" looks like a plural too, and "buses" must end up where it does.
+                return self._base_form(used) if len(used.key) < len(spelling.key) else form
         return forms[0] if forms else without_full_stop(spelling.key)
 
     def _term(self, spellings: list[Spelling]) -> Term:

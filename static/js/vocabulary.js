@@ -15,12 +15,15 @@ function describe({ action, word, words, into, broader, other, kind }) {
   }[action];
 }
 
+let answeredAt = -Infinity;
+
 /** One at a time: a second key during a slow save was not meant for the next question. */
 function makeRule(rule, control) {
   return once("rule", control, async () => {
     const url = rule.action === "kind" ? undefined : "/api/vocabulary/rules";
     offerUndo(describe(rule), (await send(rule, url)).batch);
     await redraw();
+    answeredAt = performance.now();
   });
 }
 
@@ -34,11 +37,9 @@ async function makeRuleInDialog(rule, control) {
   }
 }
 
-let drawnAt = 0;
 const opened = new Set();
 
 function settle() {
-  drawnAt = performance.now();
   // The page keeps to its queue when that runs out, so that Undo brings the question back.
   const view = one("#question")?.dataset.view;
   if (view) history.replaceState(history.state, "", withArguments({ view }));
@@ -52,7 +53,7 @@ on("click", "[data-rule]", (button, event) => {
   const rule = JSON.parse(button.dataset.rule);
   if (isRepeat(event)) return undefined;
   if (button.closest("dialog")) return makeRuleInDialog(rule, button);
-  return performance.now() - drawnAt < GLANCE_MS || makeRule(rule, button);
+  return performance.now() - answeredAt < GLANCE_MS || makeRule(rule, button);
 });
 
 async function open(item) {

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -107,7 +109,7 @@ def test_a_date_or_place_does_not_take_in_every_photo_of_a_thing():
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_hierarchy_has_a_greatest_depth(step):
     words = [f"level {n}" for n in range(MAX_DEPTH + 1)]
-    rules = [("broader", below, top) for top, below in zip(words, words[1:], strict=False)][::step]
+    rules = [("broader", below, top) for top, below in pairwise(words)][::step]
     assert len(thesaurus(words, rules).left_out) == 1
     assert not thesaurus(words, rules[1:]).left_out
 
