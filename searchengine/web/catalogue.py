@@ -4,12 +4,13 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
-from flask import Blueprint, render_template, request
+from flask import Blueprint, current_app, render_template, request
 
 from searchengine.search.hints import narrowed
 from searchengine.search.results import Result
 from searchengine.search.suggesting import SLOTS
-from searchengine.web.context import MAX_RESULTS, paging, searcher, site
+from searchengine.web.claims import Claims
+from searchengine.web.context import MAX_RESULTS, paging, person, searcher, site
 from searchengine.web.formatting import pixels_url
 from searchengine.web.listing import Listing
 from searchengine.web.queries.cards import bursts, cards, done_among, suggester
@@ -75,16 +76,25 @@ def progress() -> str:
 @reads(Listing)
 @typed
 def queue(body: Queue) -> dict[str, Any]:
-    """The next results that are not done, with suggested words, and how many are left."""
+    """The next results that are not done, with suggested words, and how many are left.
+
+    Photos that another account was handed in the last minutes come last.
+    """
     require_pixels(searcher())
     for image_id in body.start_with:
         image_row(searcher(), image_id)
     held = {*body.skip, *body.start_with}
-    left, results = _not_done(Listing.requested(), len(held) + _LOOK_AHEAD)
-    results = [each for each in results if each.image_id not in held][:_LOOK_AHEAD]
+    claims: Claims = current_app.extensions.setdefault("claims", Claims())
+    taken = claims.of_others(person().name)
+    taken -= done_among(searcher(), taken)
+    left, results = _not_done(Listing.requested(), len(held | taken) + _LOOK_AHEAD)
+    results = [each for each in results if each.image_id not in held]
+    results = sorted(results, key=lambda each: each.image_id in taken)[:_LOOK_AHEAD]
     groups = bursts(searcher(), results) if body.bursts else [[r.image_id] for r in results]
     found = cards(searcher(), [each for each in (body.start_with, *groups) if each][: body.count])
-    for photo in (photo for card in found for photo in card.photos):
+    photos = [photo for card in found for photo in card.photos]
+    claims.claim(person().name, (photo["image_id"] for photo in photos))
+    for photo in photos:
         for size in ("large", "thumbnail"):
             photo[size] = pixels_url(f"photos.{size}", image_id=photo["image_id"])
     return {"left": left, "cards": found}

@@ -106,6 +106,8 @@ def spot_check() -> ResponseReturnValue:
 def audit() -> str:
     require_pixels(searcher())
     (limit, _), kind = paging(_DOUBTS), request.args.get("kind")
+    if kind not in (None, "wrong", "missing"):
+        abort(400, "kind is wrong or missing.")
     found = find_doubts(searcher(), limit)
     ranked = [
         [{"kind": name} | vars(entry) for entry in getattr(found, name)]

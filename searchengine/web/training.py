@@ -125,6 +125,9 @@ class Trainer:
                     settled = version
             except SearchEngineError as error:
                 _log.debug("Nothing can be learned for now: %s", error)
+            except Exception:  # This thread is all that keeps the model learning.
+                _log.exception("The work could not be learned.")
+                settled = seen
 
     def _learn(self, changes: int) -> bool:
         """False if an indexer was in the way."""

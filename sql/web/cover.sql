@@ -1,9 +1,15 @@
 -- The photo that shows a word best, with the outlines of the word's regions and of other words'.
 -- The model is sure of the word there, it is large, and few other words compete for the eye.
 WITH candidates AS (
-    SELECT image_id, picture_id, probability * (area + 5) AS merit,
+    SELECT image_id, picture_id, merit,
         image_id IN (SELECT image_id FROM keywords WHERE word_id = $word_id) AS is_keyword
-    FROM (FROM internal.predictions WHERE word_id = $model_word_id)
+    FROM (
+        SELECT picture_id, probability * (area + 5) AS merit
+        FROM internal.predictions
+        WHERE word_id = $model_word_id
+        ORDER BY merit DESC, picture_id
+        LIMIT 2000
+    )
     JOIN catalog.images USING (picture_id)
     WHERE image_id NOT IN (SELECT image_id FROM rejections WHERE word_id = $word_id)
         AND (is_keyword OR (

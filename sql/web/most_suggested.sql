@@ -1,7 +1,7 @@
--- The words that the model gives to most photos beyond those that people gave them to.
+-- The words that the model gives to most pictures.
 SELECT word_id
-FROM matches
-WHERE source = 'model'
+FROM internal.word_predictions
+WHERE found
 GROUP BY word_id
 ORDER BY count(*) DESC, word_id
 LIMIT $count;

@@ -1,7 +1,7 @@
 // A card of the cataloguing screen: a photo or a burst, and which of its words are ticked.
 //
 // `present` and `absent` are what people decided, earlier or just now. Any other word is ticked if
-// its suggestion is. `saved` is the batch of each time that the card was saved here.
+// its suggestion is, unless the photo is done. `saved` is the batch of each time that the card was saved here.
 
 const without = (words, others) => words.filter((word) => !others.includes(word));
 const union = (...lists) => [...new Set(lists.flat())];
@@ -14,7 +14,7 @@ export function newCard({ photos, suggestions }) {
 export const idsOf = (card) => card.photos.map((photo) => photo.image_id);
 
 export function tickedWords(card) {
-  const suggested = card.suggestions.filter((each) => each.ticked).map((each) => each.word);
+  const suggested = card.suggestions.filter((each) => each.ticked && !card.photos[0].is_done).map((each) => each.word);
   return without(union(card.present, suggested), card.absent);
 }
 
@@ -23,6 +23,8 @@ export function otherWords(card) {
   const offered = card.suggestions.map((each) => each.word);
   return without(union(card.photos[0].keywords, card.present), offered);
 }
+
+export const addedWords = (card) => without(otherWords(card), card.photos[0].keywords);
 
 export function decide(card, words, isPresent) {
   const [to, from] = isPresent ? ["present", "absent"] : ["absent", "present"];

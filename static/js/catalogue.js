@@ -1,5 +1,5 @@
 // The cataloguing screen. It never waits for the server: cards come ahead, and saves go behind.
-import { copyWords, decide, idsOf, newCard, otherWords, renew, save, tickedWords, unsave } from "./card.js";
+import { addedWords, copyWords, decide, idsOf, newCard, renew, save, tickedWords, unsave } from "./card.js";
 import { drawEnd, drawPhotos, drawPicture, drawTally, drawWords, preload } from "./catalogue_view.js";
 import { newBatch, takeBack } from "./corrections.js";
 import { Outbox } from "./outbox.js";
@@ -26,7 +26,11 @@ const current = () => session.cards[session.at];
 let shownAt = Infinity;
 /** The suggestions as they were before they last changed by themselves, and when that was. */
 let replaced = null;
-let [turn, isFilling, isUndoing, hasEnded] = [0, false, false, false];
+/** While an undo or a reload is being settled with the server, keys do nothing. */
+let isWaiting = false;
+/** Counts what has happened on the screen, so that an answer to something earlier is dropped. */
+let turn = 0;
+let [isFilling, hasEnded] = [false, false];
 
 const outbox = new Outbox((refused, reason) => {
   if (refused) {
@@ -132,7 +136,7 @@ function seen() {
 }
 
 function change(work) {
-  if (!current()) return;
+  if (!current() || isWaiting) return;
   work(seen());
   drawWords(current());
   keep();
@@ -159,7 +163,7 @@ function reopen(batch) {
 const commands = {
   save() {
     if (field.value.trim()) return field.form.requestSubmit();
-    if (!current() || isUndoing || performance.now() - shownAt < GLANCE_MS) return undefined;
+    if (!current() || performance.now() - shownAt < GLANCE_MS) return undefined;
     count(seen(), 1);
     const correction = save(current(), newBatch());
     session.undoable.push(correction.batch);
@@ -178,8 +182,8 @@ const commands = {
   },
   async undo() {
     const batch = session.undoable.at(-1);
-    if (!batch || isUndoing) return;
-    isUndoing = true;
+    if (!batch) return;
+    isWaiting = true;
     try {
       await outbox.flush();
       if (session.undoable.includes(batch)) await takeBack(batch);
@@ -190,7 +194,7 @@ const commands = {
       if (error.constructor === Refusal) session.undoable.pop();
       throw error;
     } finally {
-      isUndoing = false;
+      isWaiting = false;
     }
   },
   revisit() {
@@ -199,6 +203,8 @@ const commands = {
     go(0);
   },
 };
+
+const run = (command) => isWaiting || commands[command]();
 
 const KEYS = { Enter: "save", ArrowRight: "skip", ArrowLeft: "back", ".": "copy", "*": "split" };
 
@@ -213,11 +219,9 @@ on("keydown", "body", (_, event) => {
   if (command || /^\d$/.test(key)) {
     event.preventDefault();
     if (event.repeat && !key.startsWith("Arrow")) return undefined;
-    return command ? commands[command]() : change((card) => toggle(card, card.suggestions[(Number(key) + 9) % 10]?.word));
+    return command ? run(command) : change((card) => toggle(card, card.suggestions[(Number(key) + 9) % 10]?.word));
   }
-  if (key === "Backspace") {
-    return change((card) => decide(card, otherWords(card).filter((word) => card.present.includes(word) && !card.photos[0].keywords.includes(word)).slice(-1), false));
-  }
+  if (key === "Backspace") return event.repeat || change((card) => decide(card, addedWords(card).slice(-1), false));
   // The letter goes into the field. Space only moves there, for a word that begins with a digit.
   if (key === " " && event.target === document.body) event.preventDefault();
   else if (!/^(\p{L}|"|Dead|Process)$/u.test(key)) return undefined;
@@ -227,7 +231,7 @@ on("keydown", "body", (_, event) => {
 on("click", "[data-command]", (button, event) => {
   // So that the next Enter saves, and does not press this button again.
   if (event.detail) button.blur();
-  return (isRepeat(event) && !button.matches(".round")) || commands[button.dataset.command]();
+  return (isRepeat(event) && !button.matches(".round")) || run(button.dataset.command);
 });
 
 on("change", ".keywording li input", (box) => change((card) => decide(card, [box.value], box.checked)));
@@ -253,15 +257,16 @@ async function resume() {
   const card = kept?.cards[kept.at];
   const isSame = kept && photo === String(card ? idsOf(card)[0] : "end");
   const ids = isSame ? card && idsOf(card) : /^\d+$/.test(photo) && [Number(photo)];
+  [session, isWaiting] = [isSame ? kept : freshSession(), true];
   await outbox.flush();
   const reply = await post(queueUrl, { count: ids ? 1 : 0, start_with: ids || [] }).catch(ignoreRefusal);
   const [fresh] = reply?.cards ?? [];
-  session = isSame ? { ...kept, cards: kept.cards.slice(0, kept.at) } : freshSession();
   if (fresh && isSame) renew(card, fresh);
-  if (fresh) session.cards.push(isSame ? card : newCard(fresh));
-  if (isSame) session.cards.push(...kept.cards.slice(kept.at + 1).filter((each) => each.saved.length));
+  else if (fresh) session.cards.push(newCard(fresh));
+  // The cards that lay ahead are asked for again, as others may have done them meanwhile.
+  session.cards = session.cards.filter((each, n) => n <= session.at || each.saved.length);
   session.left = reply?.left ?? null;
-  hasEnded = false;
+  [hasEnded, isWaiting] = [false, false];
   go(session.at);
 }
 

@@ -11,6 +11,7 @@ let drawnAt = 0;
 function tally() {
   const [form, yes, no] = [one("#accept"), picked(true).length, picked(false).length];
   if (!form) return;
+  history.replaceState({ yes: picked(true), no: picked(false) }, "");
   one("[value=shown] span", form).textContent = [yes && `Accept ${yes}`, no && `${yes ? "reject" : "Reject"} ${no}`].filter(Boolean).join(", ");
   const rest = one("[value=all] span", form);
   if (rest) rest.textContent = `Accept all ${(form.dataset.total - no).toLocaleString("en")}`;
@@ -22,6 +23,7 @@ async function accept(form, isOfAll) {
   const answer = { word, present: picked(true), absent: picked(false), accept_rest: isOfAll ? rest : null };
   const { batch, confirmed, rejected } = await send(answer, "/api/suggestions");
   offerUndo(`“${word}”: confirmed on ${counted(confirmed, "photo")}, rejected on ${rejected}`, batch);
+  history.replaceState(null, "");
   await redraw();
   scrollTo(0, 0);
 }
@@ -85,6 +87,10 @@ on("keydown", "body", (_, event) => {
 function begin() {
   drawnAt = performance.now();
   answered.length = 0;
+  // The ticks outlast a reload.
+  for (const pick of all("#by-word .pick")) {
+    if (history.state?.[pick.checked ? "no" : "yes"].includes(Number(pick.value))) pick.checked = !pick.checked;
+  }
   tally();
   doubts()[0]?.focus({ preventScroll: true });
 }

@@ -54,7 +54,11 @@ export async function typedWords(field, submitter) {
     show(field, []);
     return readings[0].words;
   }
-  const unknown = readings.at(-1)?.new.map((word) => `“${word}”`) ?? [];
+  if (!readings.length) {
+    clearField(field);
+    return null;
+  }
+  const unknown = readings.at(-1).new.map((word) => `“${word}”`);
   const question = `${unknown.join(" and ")} ${unknown.length > 1 ? "are not words" : "is not a word"} here yet`;
   field.focus();
   show(field, readings, { text: question, submitter, askedAt: performance.now() });

@@ -193,6 +193,7 @@ def test_a_words_suggestions_are_accepted_but_for_those_unticked(tab, server, in
     wrong, *right = found(index, "cat is:suggested")
     tab.open(server.url + "/suggestions?word=cat&limit=3")
     tab.click(".tile .frame")
+    tab.reload()
     tab.see("#accept", "Accept 2, reject 1")
     tab.glance()
     tab.glance()

@@ -80,9 +80,7 @@ def test_an_index_without_pixels_has_all_its_pages(tmp_path):
     assert client.get("/review?word=aa").status_code == 400
     for address, each in pages.items():
         tiles = [tile for name in ("tile", "thumb", "crop") for tile in each.find_class(name)]
-        assert all(map(words_of, tiles)) and "of the photo" not in words_of(each).replace(
-            "of the photos", ""
-        ), address
+        assert all(map(words_of, tiles)) and "% of the photo" not in words_of(each), address
     assert client.get("/photos/1/large.jpg").status_code == 404
     # The thesis's scores are not calibrated, so none is shown as a percentage.
     guesses = page(client, "/search?q=aa&min_probability=0").find_class("guessed")

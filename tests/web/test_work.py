@@ -229,6 +229,20 @@ def test_a_word_keeps_its_key_and_a_persons_tick(shared_index, data):
         assert word not in present | absent or now.ticked == (word in present)
 
 
+def test_two_cataloguers_are_handed_different_photos(index):
+    password = "a long enough password"
+    for name in ("cataloguer1", "cataloguer2"):
+        Accounts(index.folder).add(name, "cataloguer", password)
+    client = create_app(index).test_client()
+
+    def handed(name):
+        reply = client.post("/api/catalogue/queue?q=is:untagged", json={}, auth=(name, password))
+        return {photo["image_id"] for card in reply.json["cards"] for photo in card["photos"]}
+
+    first, second = handed("cataloguer1"), handed("cataloguer2")
+    assert len(second) >= 4 and not first & second and handed("cataloguer1") == first
+
+
 def test_accepting_all_is_refused_once_the_suggestions_have_changed(client, index):
     total = len(found(index, "cat is:suggested"))
     index.corrections.reject(found(index, "cat is:suggested")[0], "cat")

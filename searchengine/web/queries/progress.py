@@ -70,7 +70,7 @@ def keyworded(word: Word) -> str:
 
 
 def words_to_check(searcher: Searcher, count: int) -> list[Row]:
-    """The `word`s with most `suggestions`."""
+    """Of the `word`s that the model finds most, those with `suggestions`, and how many."""
     ranked = _most_suggested(searcher)
     words = {word.word_id: word for word in searcher.vocabulary.by_id(ranked)}
     found: list[Row] = []
