@@ -53,8 +53,9 @@ class Draws:
         return self.chance.randint(1, self._count)
 
     def title_word(self) -> str:
-        """By Zipf's law, as the titles have them."""
-        return synthetic.title_word(int(synthetic.TITLE_WORDS ** self.chance.random()) - 1)
+        """By Zipf's law, as the titles have them, of those common enough to be in some title."""
+        known = min(synthetic.TITLE_WORDS, self._count // 100 + 1)
+        return synthetic.title_word(int(known ** self.chance.random()) - 1)
 
     def field_filter(self) -> str:
         creator = synthetic.title_word(self.chance.randrange(synthetic.CREATORS))

@@ -60,7 +60,7 @@ def respellings(
     query: str, reading: list[Reading], absent: list[str], vocabulary: Vocabulary
 ) -> list[str]:
     """The query with what it did not find respelled, and then without it. Some may find nothing."""
-    unknown = [each.text for each in reading if each.read_as == "unknown"]
+    unknown = [e.text for e in reading if e.read_as == "unknown" and not _is_count(e)]
     spellings = {
         text: [f"file:{as_typed(text)}"]
         if is_code(text)
@@ -78,9 +78,15 @@ def respellings(
     return [each for each in dict.fromkeys(queries) if each != query.strip()]
 
 
+def _is_count(term: Reading) -> bool:
+    return term.dropped and term.text.isdecimal()
+
+
 def _notes_on(term: Reading) -> Iterator[str]:
     text = _short(term.text)
-    if term.dropped:
+    if _is_count(term):
+        yield f"Things are not counted, so “{text}” was left out."
+    elif term.dropped:
         yield f"“{text}” is not a word of this collection, so it was left out."
     elif term.read_as == "unknown" and is_code(text):
         yield f"No file name, identifier or field has “{text}”."

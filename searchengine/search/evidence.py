@@ -82,7 +82,10 @@ def predicted(
     if not scored:
         return [], []
     guesses = _guesses(postings, vocabulary, scored, confidence)
-    words, labels = {each.word_id: each for each in scored}, postings.labels(word.word_id)
+    words, labels = (
+        {each.word_id: each for each in scored},
+        postings.labels(word.word_id, word.broad),
+    )
     is_given = np.isin(guesses.rows, labels.given, kind="table")
     is_sure = guesses.found if least is None else guesses.probability >= np.float64(least)
     is_open = np.isin(guesses.rows, postings.done(), invert=True, kind="table")
@@ -141,7 +144,7 @@ def _best_regions(postings: Postings, text: str, rows: Array) -> Iterator[int | 
 
 
 def _given(postings: Postings, word: Word) -> Evidence:
-    labels = postings.labels(word.word_id)
+    labels = postings.labels(word.word_id, word.broad)
     return Evidence(
         Found.alike(labels.given, 1, _KEYWORD),
         lambda at: [Match(word.word, 1.0, SOURCES[n], None) for n in labels.sources[at].tolist()],

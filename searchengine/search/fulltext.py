@@ -1,5 +1,6 @@
 """Finds words, phrases and codes in the photos' records, through sql/store/catalog/3_terms.sql."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -161,8 +162,8 @@ class FullText:
         return {r["term"]: (r["term_id"], r["uses"]) for r in self._snapshot.rows(query, wanted)}
 
     def _terms(self, text: str) -> list[str]:
-        if text.isascii() and text.isalnum():
-            return [text.lower()]
+        if text.isascii():  # As the macros would, which take 4 ms to plan.
+            return re.findall("[a-z0-9]+", text.lower())
         query = "SELECT catalog.terms_of(folded) FROM (SELECT catalog.folded(?) AS folded)"
         return list(self._snapshot.value(query, [text]))
 

@@ -100,7 +100,7 @@ class Matcher:
         if term.guessed:
             found = reduce(Found.without, (way.found.rows for way in stated), found)
         for word in term.words:
-            found = found.without(postings.labels(word.word_id).rejected)
+            found = found.without(postings.labels(word.word_id, word.broad).rejected)
         if term.place:
             found = found.both(Found.alike(self._placed(term, term.place, description, found.rows)))
         return ways, found

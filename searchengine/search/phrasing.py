@@ -23,6 +23,7 @@ bright big small large little tall long old young new empty two three four five 
 sunny cloudy snowy rainy foggy misty rocky sandy rusty wooden broken frozen wet happy sad"""
 _MODIFIER = re.compile("|".join([*_MODIFIERS.split(), r"\w{3,}(?:ing|ed)"]))
 """Words that make a phrase with their neighbours: `red barn` is one thing, `cow barn` is two."""
+_NAME_WORDS = 3
 _CREDITS = ("creator", "credit", "photographer", "author", "artist")
 
 
@@ -93,7 +94,8 @@ class Phrasing:
             group.append(term)
             if following is None or following.words or term.text[-1] in ",;、，；":
                 if len(group) == len(run) or self._content(group):
-                    yield self._description(group)
+                    listed = self._description(group)
+                    yield from group if _is_barred(listed.text) else [listed]
                 group = []
 
     def _description(self, run: list[Term]) -> Term:
@@ -111,8 +113,9 @@ class Phrasing:
             for word in term.words
             for each in self._vocabulary.expand(word)
         )
-        is_barred = term.period or term.words_only or term.dropped or self._is_name(term)
-        return replace(term, described=unlearned and not is_barred)
+        if not unlearned or term.period or term.words_only or term.dropped or self._is_name(term):
+            return term
+        return replace(term, described=bool(term.words) or not _is_barred(term.text))
 
     def _could_be_described(self, part: object) -> bool:
         return (
@@ -154,7 +157,9 @@ class Phrasing:
             return False
         text = _spelling(part).strip(PUNCTUATION)
         is_modifier = self._has_text_model and _MODIFIER.fullmatch(text)
-        return not text or (text in function_words(self._vocabulary.language) and not is_modifier)
+        listed = function_words(self._vocabulary.language)
+        is_listed = text in listed or text in ("photos", "photographs", "pictures", "images")
+        return not text or (is_listed and not is_modifier)
 
     def _dropping_counts(self, parts: list[object]) -> list[object]:
         """In `2 dogs` the number is no identifier, unless a record has just those words."""
@@ -175,9 +180,21 @@ class Phrasing:
             if _is_bare(part) and not (part.described or is_code(part.text) or self.is_known(part))
         ]
         others = wanted_terms(AllOf(tuple(part for part in parts if part not in unknown)))
-        if not any(not term.period and self.is_known(term) for term in others if unknown):
+        if not unknown or not any(not term.period and self.is_known(term) for term in others):
             return parts
         return [replace(p, dropped=True) if _is_bare(p) and p in unknown else p for p in parts]
+
+
+def _is_barred(text: str) -> bool:
+    """It has no letters, or is a person's name, which is never put on a stranger's photo."""
+    if not any(letter.isalpha() for letter in text):
+        return True
+    if len(text.split()) > _NAME_WORDS or (text.isalpha() and text.islower()):
+        return False  # The lists of names take a second to load.
+    from searchengine.text.kinds import WordUse, classify
+
+    (guess,) = classify([WordUse(text)], quick=True)
+    return guess.kind == "person" and not guess.in_doubt
 
 
 def _is_bare(part: object) -> TypeGuard[Term]:

@@ -95,9 +95,9 @@ class Postings:
         """The rising ids of the pictures that some image has."""
         return np.flatnonzero(np.diff(self._copies[1]))
 
-    def labels(self, word_id: int) -> Labels:
-        """Those of the word, and of every narrower one."""
-        return self._until_corrected(self._read_labels, word_id)
+    def labels(self, word_id: int, broad: bool = True) -> Labels:
+        """Those of the word and of every narrower one. It is quicker if known not to be `broad`."""
+        return self._until_corrected(self._read_labels, word_id, broad)
 
     def keyworded(self, word_ids: Sequence[int]) -> Columns:
         """The `rows` that have any of the words themselves, each with `word_id` and `source`."""
@@ -190,11 +190,10 @@ class Postings:
         rows = self.rows_of(self.snapshot.columns(query, parameters)["image_id"])
         return _distinct(rows)
 
-    def _read_labels(self, word_id: int) -> Labels:
-        found = self.snapshot.columns(
-            f"SELECT image_id, {_SOURCE_NUMBER} FROM internal.training_keywords "
-            f"WHERE word_id = {word_id:d}"
-        )
+    def _read_labels(self, word_id: int, broad: bool) -> Labels:
+        table = "internal.training_keywords" if broad else "keywords"
+        query = f"SELECT image_id, {_SOURCE_NUMBER} FROM {table} WHERE word_id = {word_id:d}"
+        found = self.snapshot.columns(query)
         order = np.argsort(found["image_id"], kind="stable")
         rejections = self._rejections()
         rejected = np.sort(rejections["rows"][rejections["word_id"] == word_id])

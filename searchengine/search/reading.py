@@ -177,12 +177,14 @@ class Reader:
                 return self._filter(typed.field, typed.text, quoted=True)
             words = tuple(self._vocabulary.exactly(typed.text))
             return Term(typed.text, words, quoted=True, place=_place(typed.text, typed.place))
-        name, _, value = typed.text.partition(":")
+        name, colon, value = typed.text.partition(":")
+        if colon and not value and name in filters.RESERVED and not self._known(name):
+            raise QueryError(f"{name}: needs a value after the colon.")
         if value and field_name(name) in self._filters:
             return self._filter(name, value, quoted=False)
         if term := self._date([typed.text]) or self._known(typed.text):
             return term
-        if value.lower() in PLACES:
+        if name and value.lower() in PLACES:
             return Term(name, place=value.lower())
         if value.isalpha() and self._vocabulary.inflected(name):
             _place(name, value)

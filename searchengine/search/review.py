@@ -46,7 +46,7 @@ def _like_its_examples(searcher: Searcher, word: Word, count: int) -> list[Resul
     """For a word that the model has no guesses of: a `probability` is then a similarity."""
     from searchengine.search.similar import MAX_SIMILAR, like_image
 
-    postings, labels = searcher.postings, searcher.postings.labels(word.word_id)
+    postings, labels = searcher.postings, searcher.postings.labels(word.word_id, word.broad)
     if not word.wanted or searcher.snapshot.model is None:
         return []
     examples = postings.image_ids[labels.given[postings.pictures[labels.given] >= 0]]
@@ -71,7 +71,7 @@ def _unanswered(searcher: Searcher, text: str) -> tuple[Word, Guesses]:
     word = next((each for each in words if each.word == text), words[0])
     postings = searcher.postings
     guesses = stored_guesses(postings, searcher.vocabulary, [word] if word.predicted else [])
-    labels = postings.labels(word.word_id)
+    labels = postings.labels(word.word_id, word.broad)
     answered = postings.pictures[np.r_[labels.given, labels.rejected, postings.done()]]
     pictures, first = np.unique(postings.pictures[guesses.rows], return_index=True)
     return word, guesses.take(first[~np.isin(pictures, answered)])

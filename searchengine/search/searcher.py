@@ -159,8 +159,7 @@ class Searcher:
         image_ids = self.postings.image_ids[rows].tolist()
         if not image_ids:
             return []
-        query = "SELECT image_id, path, width, height, identifier FROM catalog.images "
-        query += f"WHERE image_id IN ({listed(image_ids)})"
+        query = f"FROM catalog.summaries WHERE image_id IN ({listed(image_ids)})"
         images = {row["image_id"]: row for row in self.snapshot.rows(query)}
         return [
             Result(

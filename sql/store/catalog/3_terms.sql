@@ -79,6 +79,17 @@ DROP VIEW searched_texts;
 CREATE TABLE catalog.caption_terms AS
 SELECT DISTINCT catalog.folded(term) AS term, image_id FROM caption_terms ORDER BY term, image_id;
 
+-- What a result shows. Indexed and uncompressed, since a page reads 50 scattered rows of it, and
+-- each compressed block that they lie in would have to be unpacked whole.
+CREATE TABLE catalog.summaries (
+    image_id BIGINT PRIMARY KEY,
+    path VARCHAR USING COMPRESSION uncompressed,
+    identifier VARCHAR USING COMPRESSION uncompressed,
+    width INTEGER,
+    height INTEGER
+);
+INSERT INTO catalog.summaries SELECT image_id, path, identifier, width, height FROM catalog.images;
+
 -- Each image's place in the orders that results can take. IMG_9 comes before IMG_10.
 CREATE TABLE catalog.names AS
 WITH keyed AS (
