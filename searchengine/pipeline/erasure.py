@@ -14,7 +14,6 @@ from searchengine.arrays import Array
 from searchengine.recipes import RECIPES, Settings, analysis_name
 from searchengine.resources import sql
 from searchengine.store import database
-from searchengine.store.layout import DamagedIndexError
 from searchengine.store.manifest import clear_parts, require_manifest
 from searchengine.store.problems import record_problems
 from searchengine.store.text_vectors import copy_rows
@@ -53,19 +52,21 @@ def drop_thumbnails(work: Work) -> None:
         work.folder.thumbnail(*picture).unlink(missing_ok=True)
 
 
-def compact(work: Work, settings: Settings) -> Settings:
-    """Leaves in work.duckdb and in new vector files only what a photo still has."""
+def compact(work: Work, settings: Settings, intact: dict[str, Shape] | None = None) -> Settings:
+    """Leaves in work.duckdb and in new vector files only what a photo still has.
+
+    After damage, `intact` says how much of each analysis can be kept.
+    """
     drop_thumbnails(work)
     wanted = {vision.version for vision, _ in RECIPES.values()}
     wanted |= {analysis_name(each.analysis, 0) for each in (settings, work.settings)}
-    kept = {name: _picture_ids(work, name) for name in work.analyses()}
-    kept = {
-        name: ids if analysis_name(name, 0) in wanted else ids[:0] for name, ids in kept.items()
-    }
+    sound = intact or {name: work.shape(name) for name in work.analyses()}
+    sound |= {name: Shape() for name in sound if analysis_name(name, 0) not in wanted}
+    kept = {name: _picture_ids(work, name, shape) for name, shape in sound.items()}
     has_gaps = any(len(ids) < work.shape(name).rows("region_counts") for name, ids in kept.items())
     number = settings.compactions + has_gaps
     renamed = {name: analysis_name(name, number) for name in kept if has_gaps}
-    shapes = {old: _copy(work, old, new, kept[old], settings) for old, new in renamed.items()}
+    shapes = {old: _copy(work, old, new, sound[old], kept[old]) for old, new in renamed.items()}
     with work.change():
         for old, new in renamed.items():
             _renumber(work, old, new, shapes[old])
@@ -103,22 +104,18 @@ def clear_old_vectors(work: Work) -> None:
             shutil.rmtree(path, ignore_errors=True)
 
 
-def _picture_ids(work: Work, analysis: str) -> Array:
-    query = "SELECT picture_id FROM pictures WHERE analysis = ? ORDER BY picture_id"
-    return np.asarray(work.execute(query, [analysis]).fetchnumpy()["picture_id"])
+def _picture_ids(work: Work, analysis: str, within: Shape) -> Array:
+    query = "SELECT picture_id FROM pictures WHERE analysis = ? AND picture_id < ? ORDER BY 1"
+    listed = work.execute(query, [analysis, within.rows("region_counts")])
+    return np.asarray(listed.fetchnumpy()["picture_id"])
 
 
-def _copy(work: Work, old: str, new: str, pictures: Array, settings: Settings) -> Shape:
+def _copy(work: Work, old: str, new: str, sound: Shape, pictures: Array) -> Shape:
     source, target = work.folder.vectors(old), work.folder.vectors(new)
     shutil.rmtree(target, ignore_errors=True)
     if not len(pictures):
         return Shape()
-    try:
-        vectors = map_vectors(source, work.shape(old))
-    except DamagedIndexError:
-        if old == settings.analysis:
-            raise
-        return Shape()  # Another recipe's, which is made again if it is ever wanted.
+    vectors = map_vectors(source, sound)
     shape = copy_pictures(vectors, pictures, target)
     copy_rows(source, target, pictures, vectors["region_counts"])
     return shape
@@ -129,6 +126,8 @@ def _renumber(work: Work, old: str, new: str, shape: Shape) -> None:
     if shape.files:
         work.set(f"shape {new}", shape.files)
         names = {"old": database.literal(old), "new": database.literal(new)}
-        work.execute(sql("store/renumber_pictures").format(**names))
+        work.execute(
+            sql("store/renumber_pictures").format(**names, count=shape.rows("region_counts"))
+        )
     for table in ("pictures", "picture_regions"):
         work.execute(f"DELETE FROM {table} WHERE analysis = ?", [old])

@@ -10,7 +10,7 @@ import msgspec
 
 from searchengine import threads
 from searchengine.pipeline.policy import LabelChange, Occasion, TrainingInputs, training_is_due
-from searchengine.pipeline.stages.training_set import Lessons
+from searchengine.pipeline.stages.training_set import StatedLabels
 from searchengine.pipeline.word_list import listed_words
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
@@ -56,6 +56,7 @@ def publish(work: Work, settings: Settings, progress: Progress, occasion: Occasi
         with closing(Snapshot(work.folder, manifest)) as snapshot:
             segments = extend_segments(work, snapshot, manifest.segments, progress)
         manifest = msgspec.structs.replace(manifest, segments=segments)
+    work.set("generation", manifest.number)
     switch_to(work.folder, manifest)
     if occasion in ("now", "if due"):
         work.mark_fresh("publication")
@@ -113,17 +114,17 @@ def _with_model(
     with closing(Snapshot(work.folder, draft, outlines)) as snapshot:
         if not snapshot.value("SELECT count(picture_id) FROM images"):
             return draft
-        lessons = Lessons(snapshot)
+        stated = StatedLabels(snapshot)
         labels = LabelChange(*snapshot.rows(sql("training/change"))[0].values())
         inputs = _training_inputs(work, draft)
         if not training_is_due(occasion, _trained_on(snapshot, settings), inputs, labels):
             work.set("untaught", labels.changed)
             return draft
-        from searchengine.pipeline.stages.train import teach
+        from searchengine.pipeline.stages.train import train_model
 
         # Again, for the libraries that came with that import.
         with threads.at_most(work.threads):
-            lexicon, run_id = teach(work, snapshot, lessons, settings, progress)
+            lexicon, run_id = train_model(work, snapshot, stated, settings, progress)
         (snapshot.part(lexicon) / _INPUTS_FILE).write_bytes(msgspec.json.encode(inputs))
         note_learned(snapshot.part(lexicon), snapshot.corrections_version)
     work.set("untaught", 0)

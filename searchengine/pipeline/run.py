@@ -35,8 +35,9 @@ from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.activity import RecordedProgress
 from searchengine.store.layout import IndexFolder
-from searchengine.store.manifest import read_manifest, require_manifest
-from searchengine.store.problems import record_problems
+from searchengine.store.manifest import read_manifest, require_manifest, require_whole_part
+from searchengine.store.problems import record_failure, record_problems
+from searchengine.store.vectors import require_whole_vectors
 from searchengine.store.work import Work, open_work
 
 if TYPE_CHECKING:
@@ -48,27 +49,40 @@ _INTERIM_SPACING = 5
 
 @contextmanager
 def open_run(
-    folder: IndexFolder, progress: Progress, workers: int | None = None
+    folder: IndexFolder, progress: Progress, workers: int | None = None, is_repair: bool = False
 ) -> Iterator["Run"]:
     with open_work(folder) as work:
+        if not is_repair:
+            _require_whole(work)
         if workers:
             work.execute(f"SET threads = {workers:d}")
         with threads.at_most(work.threads):
             yield Run(work, RecordedProgress(folder, progress))
 
 
+def _require_whole(work: Work) -> None:
+    """Building on a damaged file would spread the damage."""
+    folder, published = work.folder, read_manifest(work.folder)
+    work.require_abreast_of(published)
+    for analysis in work.analyses():
+        require_whole_vectors(folder.vectors(analysis), work.shape(analysis))
+    if published:
+        for name in published.names:
+            require_whole_part(folder, published, name)
+
+
 def run_index(folder: IndexFolder, request: Request, progress: Progress) -> Summary:
-    existed = folder.path.exists()
-    with open_run(folder, progress, request.workers) as run:
-        try:
+    existed, run = folder.path.exists(), None
+    try:
+        with open_run(folder, progress, request.workers) as run:
             return run.index(request)
-        except SearchEngineError as error:
-            if existed or run.work.roots():
-                raise
-            refusal = error
-    # The very first request was refused: leave no empty index behind.
-    shutil.rmtree(folder.path, ignore_errors=True)
-    raise refusal
+    except Exception as error:
+        if run and run.has_accepted:
+            record_failure(folder, error)
+        elif run and not existed:
+            # The very first request was refused: leave no empty index behind.
+            shutil.rmtree(folder.path, ignore_errors=True)
+        raise
 
 
 class Run:
@@ -77,14 +91,13 @@ class Run:
         self.progress = progress
         self.settings = work.settings
         self.summary = Summary()
+        self.has_accepted = False
+        """Whether the request has proved sound, so that an error is no longer its refusal."""
         self._started = time.perf_counter()
         self._settings_before = self.settings
         self._text_model: TextModelStage | None = None
         published = read_manifest(work.folder)
         self._run_before = published.run_id if published else None
-
-    def roots(self) -> list[bytes]:
-        return self.work.roots()
 
     def index(self, request: Request) -> Summary:
         settings = self._requested_settings(request)
@@ -100,7 +113,9 @@ class Run:
             raise SearchEngineError(f"None of the photos could be read{cause.rstrip('.')}.")
         self._read_with_text_model(request)
         record_problems(self.work.folder, "run", self.summary.notes)
-        return self.finish("if due")
+        summary = self.finish("if due")
+        record_failure(self.work.folder, None)
+        return summary
 
     def train(self, recipe: str | None, training: dict[str, object]) -> Summary:
         self.require_finished()
@@ -175,6 +190,7 @@ class Run:
         return self.summary
 
     def remember(self, settings: Settings) -> None:
+        self.has_accepted = True
         if settings != self.settings or not self.work.get("settings"):
             before = self.settings
             rereads = (

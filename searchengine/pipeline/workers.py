@@ -6,16 +6,18 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 import pebble
+import psutil
 from loky.backend import get_context
 
-from searchengine.errors import SearchEngineError, UnreadablePhotoError
+from searchengine.errors import UnreadablePhotoError
+from searchengine.pipeline.cluster import Cluster
 from searchengine.threads import usable_cores
 
 T = TypeVar("T")
@@ -41,6 +43,8 @@ class Workers:
     count: int
     death: type[Exception]
     """What a task raises when it has killed its worker."""
+    result: Callable[[Any], Any] = Future.result
+    """Waits for a task's result, and raises `TimeoutError` if the task hangs."""
 
     def map(
         self,
@@ -78,7 +82,7 @@ class Workers:
         last_try: bool = False,
     ) -> Iterator[tuple[T, Any]]:
         try:
-            results = future.result() if future else [None] * len(jobs)
+            results = self.result(future) if future else [None] * len(jobs)
         except (self.death, TimeoutError) as error:
             hung = isinstance(error, TimeoutError)
             if not last_try and not (hung and len(jobs) == 1):
@@ -142,8 +146,11 @@ def _follow_parent(parent: int) -> None:
     """A killed indexer cannot stop its workers, so they watch for that themselves."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+        # Not by `getppid`: on Windows that never changes, and may be a launcher's.
+        with suppress(psutil.NoSuchProcess):
+            indexer = psutil.Process(parent)
+            while indexer.is_running() and indexer.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -151,19 +158,5 @@ def _follow_parent(parent: int) -> None:
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Workers]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise SearchEngineError("--scheduler needs the `cluster` extra to be installed.") from error
-    try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-        client.wait_for_workers(1, timeout=30)
-    except (OSError, ValueError) as error:
-        raise SearchEngineError(f"No Dask scheduler with a worker answers at {address}.") from error
-
-    def submit(function: Callable[..., Any], *arguments: Any) -> Any:
-        # Bound in, so that Dask does not take tuples among the arguments for tasks of its own.
-        return client.submit(lambda: function(*arguments), pure=False)
-
-    with client:
-        yield Workers(submit, sum(client.nthreads().values()), KilledWorker)  # type: ignore[no-untyped-call]
+    with closing(Cluster(address, TASK_SECONDS)) as cluster:
+        yield Workers(cluster.submit, cluster.threads, cluster.death, cluster.result)

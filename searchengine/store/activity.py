@@ -1,13 +1,17 @@
 """Lets other processes see what the indexer is doing."""
 
+import logging
 import time
+from contextlib import suppress
 from typing import Any
 
 from searchengine.progress import Progress
-from searchengine.store.layout import IndexFolder, read_json, write_json
+from searchengine.store.layout import DamagedIndexError, IndexFolder, read_json, write_json
 from searchengine.store.lock import is_locked
 
 _SECONDS_BETWEEN_WRITES = 1
+
+_log = logging.getLogger(__name__)
 
 
 class RecordedProgress(Progress):
@@ -19,6 +23,7 @@ class RecordedProgress(Progress):
         self._begin("Starting", None)
 
     def start(self, stage: str, total: int | None = None) -> None:
+        _log.debug("%s", stage)
         self._listener.start(stage, total)
         self._begin(stage, total)
 
@@ -29,6 +34,7 @@ class RecordedProgress(Progress):
             self._write()
 
     def say(self, message: str) -> None:
+        _log.info("%s", message)
         self._listener.say(message)
 
     def _begin(self, stage: str, total: int | None) -> None:
@@ -40,10 +46,15 @@ class RecordedProgress(Progress):
         rate = self._done / (self._written - self._started) if self._done else None
         left = (self._total - self._done) / rate if rate and self._total else None
         counts = {"done": self._done, "total": self._total, "rate": rate, "seconds_left": left}
-        write_json(self._folder.progress, {"stage": self._stage, **counts})
+        # On Windows a reader may hold the file, which is no reason to end the run.
+        with suppress(PermissionError):
+            write_json(self._folder.progress, {"stage": self._stage, **counts})
 
 
 def current_activity(folder: IndexFolder) -> dict[str, Any] | None:
     """stage, done, total, rate and seconds_left of the running indexer; None if there is none."""
-    activity: dict[str, Any] | None = read_json(folder.progress)
+    try:
+        activity: dict[str, Any] | None = read_json(folder.progress)
+    except DamagedIndexError:
+        return None  # The next run writes it again.
     return activity if activity and is_locked(folder) else None

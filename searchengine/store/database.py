@@ -1,5 +1,6 @@
 """Small conveniences over a DuckDB connection."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -99,6 +100,23 @@ def value(connection: Connection, query: str, parameters: object = None) -> Any:
     # A result that is not read to its end would hold the connection.
     rows = connection.execute(query, parameters).fetchall()
     return rows[0][0] if rows else None
+
+
+def is_open_elsewhere(error: Exception) -> bool:
+    """Whether a file was refused because a client, in this process or another, has it open."""
+    is_refused = isinstance(error, duckdb.ConnectionException | PermissionError)
+    return is_refused or bool(re.search(r"\block\b|already open|another process", str(error)))
+
+
+def wal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")
+
+
+def read_every_block(connection: Connection) -> None:
+    """Of every attached table. DuckDB verifies a block's checksum as it reads it."""
+    tables = "SELECT database_name, schema_name, table_name FROM duckdb_tables()"
+    for names in connection.execute(tables).fetchall():
+        value(connection, f"SELECT max(hash(*COLUMNS(*))) FROM {'.'.join(map(identifier, names))}")
 
 
 def table_names(connection: Connection, database: str, schema: str = "main") -> list[str]:

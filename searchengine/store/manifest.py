@@ -18,6 +18,8 @@ from searchengine.store.layout import (
 )
 from searchengine.store.vectors import Shape
 
+TABLES_FILE = "tables.duckdb"
+
 
 class Segment(msgspec.Struct, frozen=True):
     name: str
@@ -66,15 +68,18 @@ class Manifest(msgspec.Struct, frozen=True):
 
 
 def read_manifest(folder: IndexFolder) -> Manifest | None:
-    return read_typed(folder.pointer, Manifest)
+    # In this order, as the first run writes the pointer and then the other file.
+    is_expected = folder.user_copy_state.exists()
+    manifest = read_typed(folder.pointer, Manifest)
+    if manifest is None and is_expected:
+        raise DamagedIndexError(folder.pointer, "is missing")
+    return manifest
 
 
 def require_manifest(folder: IndexFolder) -> Manifest:
     folder.require()
     manifest = read_manifest(folder)
     if manifest is None:
-        if folder.user_copy_state.exists() and not folder.pointer.exists():
-            raise DamagedIndexError(folder.pointer, "is missing")
         raise NotPublishedError(
             f"The index in {folder.path} has no results yet; `searchengine index` finishes it."
         )
@@ -103,10 +108,9 @@ def clear_parts(folder: IndexFolder, kept: set[str]) -> None:
             shutil.rmtree(path, ignore_errors=True)
 
 
-def require_whole_parts(folder: IndexFolder, manifest: Manifest) -> None:
-    for name, sizes in manifest.sizes.items():
-        for file, size in sizes.items():
-            require_size(folder.published / name / file, size)
+def require_whole_part(folder: IndexFolder, manifest: Manifest, name: str) -> None:
+    for file, size in manifest.sizes.get(name, {}).items():
+        require_size(folder.published / name / file, size)
 
 
 class CopyState(msgspec.Struct, frozen=True):

@@ -9,11 +9,11 @@ from searchengine.arrays import Columns
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import identifier
-from searchengine.store.manifest import Segment
-from searchengine.store.snapshot import TABLES_FILE
+from searchengine.store.manifest import TABLES_FILE, Segment
 from searchengine.store.thesaurus import store_thesaurus
 from searchengine.store.vocabulary import rules_in_force
 from searchengine.store.work import Work
+from searchengine.store.work_backup import save_work
 
 # Small blocks keep a small index small. Small row groups let a lookup skip most of a large one.
 _OPTIONS = "BLOCK_SIZE 65536, ROW_GROUP_SIZE 32768, STORAGE_VERSION 'v2.0.0'"
@@ -31,6 +31,7 @@ def write_catalog(work: Work, analysis: str) -> str:
     with _new_part(work, "catalog") as folder:
         work.execute("SET VARIABLE analysis = ?", [analysis])
         work.execute(sql("store/catalog") + "CREATE SCHEMA catalog.results")
+        save_work(work)
         store_thesaurus(work.connection, rules_in_force(work))
         for name in map(identifier, database.table_names(work.connection, "work", "results")):
             work.execute(f"CREATE TABLE catalog.results.{name} AS FROM work.results.{name}")

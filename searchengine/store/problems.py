@@ -1,7 +1,9 @@
 """What runs have complained of, kept until a later run finds it mended."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from searchengine.errors import SearchEngineError
 from searchengine.store.layout import DamagedIndexError, IndexFolder, read_typed, write_json
 
 
@@ -11,6 +13,16 @@ def record_problems(folder: IndexFolder, subject: str, problems: Iterable[str]) 
     after = {name: some for name, some in (before | {subject: list(problems)}).items() if some}
     if after != before:
         write_json(folder.problems, after)
+
+
+def record_failure(folder: IndexFolder, error: Exception | None) -> str | None:
+    """Why the last run ended early, or None if it did not. Returns the sentence."""
+    sentence = str(error) if error else None
+    if error and not isinstance(error, SearchEngineError):
+        sentence = f"Indexing failed ({type(error).__name__}: {error})."
+    with suppress(OSError):  # The failure may be a full disk.
+        record_problems(folder, "failure", [sentence] if sentence else [])
+    return sentence
 
 
 def read_problems(folder: IndexFolder) -> list[str]:

@@ -1,7 +1,8 @@
 """Reads one published snapshot, with people's corrections laid over it."""
 
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,10 +18,11 @@ from searchengine.store.corrections import CorrectionLog
 from searchengine.store.database import Row, identifier, literal
 from searchengine.store.layout import DamagedIndexError, IndexFolder
 from searchengine.store.manifest import (
+    TABLES_FILE,
     Manifest,
     read_manifest,
     require_manifest,
-    require_whole_parts,
+    require_whole_part,
 )
 from searchengine.store.named_regions import Outlines
 from searchengine.store.overlay import lay_over
@@ -31,7 +33,6 @@ if TYPE_CHECKING:
     from searchengine.lexicon.examples import Pictures
     from searchengine.lexicon.model import Model
 
-TABLES_FILE = "tables.duckdb"
 _SEGMENT_TABLES = ("predictions", "regions", "region_blobs")
 _PRIVATE_TABLES = {"model_words", "lessons", "runs", "proposed_words"}
 _WORD_SCORES = "word_id, support, precision, recall, average_precision"
@@ -41,7 +42,8 @@ def open_published(folder: IndexFolder) -> "Snapshot":
     while True:
         manifest = require_manifest(folder)
         try:
-            require_whole_parts(folder, manifest)
+            for name in manifest.names:
+                require_whole_part(folder, manifest, name)
             snapshot = Snapshot(folder, manifest)
             # Now, as a compaction deletes the files. Keyword search needs none of them.
             with suppress(DamagedIndexError):
@@ -80,15 +82,15 @@ class Snapshot:
             self.connection.execute(sql("store/merged_regions"))
 
     def rows(self, query: str, parameters: object = None) -> list[Row]:
-        with self.connection.cursor() as cursor:
+        with self._cursor() as cursor:
             return database.as_rows(cursor.execute(query, parameters))
 
     def columns(self, query: str, parameters: object = None) -> Columns:
-        with self.connection.cursor() as cursor:
+        with self._cursor() as cursor:
             return dict(cursor.execute(query, parameters).fetchnumpy())
 
     def value(self, query: str, parameters: object = None) -> Any:
-        with self.connection.cursor() as cursor:
+        with self._cursor() as cursor:
             return database.value(cursor, query, parameters)
 
     def close(self) -> None:
@@ -164,6 +166,14 @@ class Snapshot:
             with self.connection.cursor() as cursor, database.transaction(cursor):
                 lay_over(cursor, self._log, self._outlines)
             self.corrections_version = version
+
+    @contextmanager
+    def _cursor(self) -> Iterator[database.Connection]:
+        try:
+            with self.connection.cursor() as cursor:
+                yield cursor
+        except duckdb.IOException as error:
+            raise DamagedIndexError(self.folder.published, f"cannot be read ({error})") from error
 
     def _published_outlines(self, picture_keys: list[str]) -> list[Row]:
         return self.rows(

@@ -4,7 +4,6 @@ It is refilled on the side and swapped in, with whatever the user has added. It 
 under a client that may write, whose log would then be replayed into the wrong file.
 """
 
-import re
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +12,7 @@ import duckdb
 
 from searchengine.resources import sql
 from searchengine.store import database
-from searchengine.store.database import Connection, identifier, literal
+from searchengine.store.database import Connection, identifier, literal, wal_of
 from searchengine.store.layout import FORMAT, write_json
 from searchengine.store.manifest import CopyState, read_copy_state
 from searchengine.store.snapshot import Snapshot
@@ -50,7 +49,7 @@ def refresh(snapshot: Snapshot, erasures: int = 0) -> None:
         if _settle(folder.user_copy) != before:
             raise _ChangedMeanwhileError
         if not before:
-            _log_of(folder.user_copy).unlink(missing_ok=True)
+            wal_of(folder.user_copy).unlink(missing_ok=True)
         draft.replace(folder.user_copy)
     except (duckdb.Error, OSError, _ChangedMeanwhileError) as error:
         state = CopyState(erasures=last.erasures, problem=_explain(error))
@@ -59,13 +58,8 @@ def refresh(snapshot: Snapshot, erasures: int = 0) -> None:
     write_json(folder.user_copy_state, state)
 
 
-def is_open_elsewhere(error: Exception) -> bool:
-    is_refused = isinstance(error, duckdb.ConnectionException | PermissionError)
-    return is_refused or bool(re.search(r"\block\b|already open|another process", str(error)))
-
-
 def _explain(error: Exception) -> str:
-    if isinstance(error, _ChangedMeanwhileError) or is_open_elsewhere(error):
+    if isinstance(error, _ChangedMeanwhileError) or database.is_open_elsewhere(error):
         return "a client has it open for writing, so close that and run `searchengine index`"
     return f"it could not be written ({error}); if it is damaged, `searchengine check` will say so"
 
@@ -87,13 +81,9 @@ def _keep_only_theirs(draft: Path) -> None:
         _clear(clean)
 
 
-def _log_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}.wal")
-
-
 def _clear(draft: Path) -> None:
     draft.unlink(missing_ok=True)
-    _log_of(draft).unlink(missing_ok=True)
+    wal_of(draft).unlink(missing_ok=True)
 
 
 def _predictions_name(snapshot: Snapshot) -> str:
@@ -116,7 +106,7 @@ def _settle(path: Path) -> str | None:
         return None
     # Unlike ATTACH, connect also notices a writer in this very process.
     duckdb.connect(path, read_only=True).close()
-    if _log_of(path).exists():
+    if wal_of(path).exists():
         with closing(duckdb.connect(path)) as connection:
             connection.execute("CHECKPOINT")
     return _stamp(path)

@@ -63,6 +63,38 @@ def require_whole_vectors(folder: Path, shape: Shape) -> None:
         require_size(folder / f"{name}.bin", shape.rows(name) * shape.row_bytes(name))
 
 
+def intact_shape(folder: Path, shape: Shape) -> Shape:
+    """The part of an analysis that comes before the first row that is lost or zeroed."""
+    whole = {name: _whole_rows(folder / f"{name}.bin", shape, name) for name in shape.files}
+    if not all(whole.values()):
+        return Shape()
+    counts = np.fromfile(folder / "region_counts.bin", np.uint8, whole["region_counts"])
+    stops = np.cumsum(counts, dtype=np.int64)
+    pictures = min(
+        int(np.searchsorted(stops, rows, "right")) if name in BY_REGION else rows
+        for name, rows in whole.items()
+    )
+    if not pictures:
+        return Shape()
+    regions = int(stops[pictures - 1])
+    return Shape(
+        {
+            name: (dtype, [regions if name in BY_REGION else pictures, *size[1:]])
+            for name, (dtype, size) in shape.files.items()
+        }
+    )
+
+
+def _whole_rows(path: Path, shape: Shape, name: str) -> int:
+    dtype, size = shape.files[name]
+    rows = min(size[0], path.stat().st_size // shape.row_bytes(name) if path.is_file() else 0)
+    # A lone number may well be zero; no vector is, nor any picture's count of regions.
+    if rows and (math.prod(size[1:]) > 1 or name == "region_counts"):
+        stored = np.memmap(path, dtype, "r", shape=(rows, math.prod(size[1:])))
+        return int(next(iter(np.flatnonzero(~stored.any(axis=1))), rows))
+    return rows
+
+
 def copy_pictures(vectors: dict[str, Array], pictures: Array, folder: Path) -> Shape:
     """Write the rows of some pictures of an analysis to the files of a new one."""
     starts = np.concatenate([[0], np.cumsum(vectors["region_counts"], dtype=np.int64)])

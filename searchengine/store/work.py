@@ -1,6 +1,7 @@
 """The indexer's own database, written in batches: a crash loses at most the one in hand."""
 
 import json
+import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -17,8 +18,9 @@ from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.database import Connection, Row
-from searchengine.store.layout import FORMAT, IndexFolder, as_json
+from searchengine.store.layout import FORMAT, DamagedIndexError, IndexFolder, as_json
 from searchengine.store.lock import indexer_lock
+from searchengine.store.manifest import Manifest
 from searchengine.store.vectors import Shape, append_vectors
 from searchengine.vision.analysis import Analysis
 
@@ -36,6 +38,9 @@ def open_work(folder: IndexFolder) -> Iterator["Work"]:
     with explaining_write_errors(folder):
         folder.create()
         with indexer_lock(folder), connect_work(folder) as work:
+            # For `check`, should searchengine.json be lost.
+            if work.get("stamp") != (stamp := {"id": folder.id, "home": str(folder.path)}):
+                work.set("stamp", stamp)
             yield work
 
 
@@ -43,12 +48,31 @@ def open_work(folder: IndexFolder) -> Iterator["Work"]:
 def connect_work(folder: IndexFolder) -> Iterator["Work"]:
     """For the holder of the indexer's lock."""
     if not folder.work.exists():
-        _create(folder)
-    work = Work(folder, _connect(folder))
+        if folder.pointer.exists():
+            raise DamagedIndexError(folder.work, "is missing")
+        with creating_work(folder) as new:
+            new.set("format", FORMAT)
     try:
-        yield work
-    finally:
-        work.connection.close()
+        work = Work(folder, _connect(folder))
+        try:
+            yield work
+        finally:
+            work.connection.close()
+    except duckdb.Error as error:
+        if _is_unreadable(folder.work):
+            raise DamagedIndexError(folder.work) from error
+        raise
+
+
+def _is_unreadable(path: Path) -> bool:
+    """DuckDB's errors do not tell a damaged file from a full disk."""
+    try:
+        with closing(duckdb.connect(path, read_only=True)) as connection:
+            connection.execute("FROM state")
+            database.read_every_block(connection)
+    except duckdb.Error as error:
+        return os.access(path, os.R_OK) and not database.is_open_elsewhere(error)
+    return False
 
 
 def _connect(folder: IndexFolder) -> Connection:
@@ -71,19 +95,21 @@ def explaining_write_errors(folder: IndexFolder, verb: str = "write to") -> Iter
         ) from error
 
 
-def _create(folder: IndexFolder) -> None:
+@contextmanager
+def creating_work(folder: IndexFolder) -> Iterator["Work"]:
     """Under another name first: a database file cut short at birth would never open again."""
     draft = _fresh_draft(folder)
-    with closing(database.connect(draft)) as connection:
+    with closing(database.connect(draft, memory_limit=MEMORY_LIMIT)) as connection:
         connection.execute(sql("store/work"))
-        Work(folder, connection).set("format", FORMAT)
+        yield Work(folder, connection)
         connection.execute("CHECKPOINT")
+    database.wal_of(folder.work).unlink(missing_ok=True)
     draft.replace(folder.work)
 
 
 def _fresh_draft(folder: IndexFolder) -> Path:
     draft = folder.path / ".work.new"
-    for leftover in (draft, draft.with_name(f"{draft.name}.wal")):
+    for leftover in (draft, database.wal_of(draft)):
         leftover.unlink(missing_ok=True)
     return draft
 
@@ -101,6 +127,11 @@ class Work:
     @property
     def settings(self) -> Settings:
         return msgspec.convert(self.get("settings", {}), Settings)
+
+    def require_abreast_of(self, published: Manifest | None) -> None:
+        """One that has lost its last commits would give the same ids to other photos."""
+        if published and self.get("generation", published.number) < published.number:
+            raise DamagedIndexError(self.folder.work, "is older than the published index")
 
     def roots(self) -> list[bytes]:
         """The folders of photos, or the tables of ready-made blobs."""
@@ -202,6 +233,23 @@ class Work:
             "SELECT picture_key, orientation FROM pictures WHERE analysis = ?", [analysis]
         )
         return frozenset(found.fetchall())
+
+    def pictures_with_thumbnails(self) -> dict[Picture, list[bytes]]:
+        """And the files that hold each."""
+        listed = self.execute(
+            "SELECT picture_key, orientation, list(location) FROM files "
+            "SEMI JOIN pictures USING (picture_key, orientation) "
+            "WHERE location IS NOT NULL GROUP BY ALL ORDER BY ALL"
+        )
+        return {(key, orientation): places for key, orientation, places in listed.fetchall()}
+
+    def lacks(self, analysis: str) -> bool:
+        """Whether any file is without it."""
+        query = (
+            "SELECT count(*) FROM files "
+            "ANTI JOIN (FROM pictures WHERE analysis = ?) USING (picture_key, orientation)"
+        )
+        return bool(self.value(query, [analysis]))
 
     def add_pictures(self, analysis: str, analyses: dict[Picture, Analysis]) -> None:
         """Call inside a transaction, whose commit makes the appended vectors count."""

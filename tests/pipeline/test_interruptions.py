@@ -157,3 +157,21 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_index(few, tmp_path):
         )
     assert not victims
     assert contents(index) == expected
+
+
+def test_on_a_cluster_a_hang_costs_one_job_and_a_lost_scheduler_one_sentence(monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(workers, "TASK_SECONDS", 6)
+    cluster = LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    with cluster, start_workers(None, cluster.scheduler_address) as pool:
+        calls = [[abs, -1], [time.sleep, 600], [abs, -2]]
+        found = dict(pool.map(operator.call, enumerate(calls)))
+        assert (found[0], found[2]) == (1, 2) and "took over" in found[1].reason
+        results = pool.map(operator.call, enumerate([[abs, -1], [time.sleep, 600]]))
+        next(results)
+        cluster.sync(cluster.scheduler.close)
+        with pytest.raises(SearchEngineError, match="stopped answering"):
+            next(results)

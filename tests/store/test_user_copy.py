@@ -8,6 +8,8 @@ import duckdb
 import pytest
 from scenes import save_scene
 
+from searchengine.pipeline import erasure
+
 PROMISED = {
     "images": "image_id path width height",
     "regions": "region_id image_id blob_id area outline",
@@ -101,7 +103,9 @@ def test_a_reading_client_does_not_hold_it_back(index):
     assert ask(index, "SELECT count(*) FROM words WHERE word = 'lantern'") == [(1,)]
 
 
-def test_the_copy_equals_the_published_tables_as_photos_come_and_go(index, tmp_path):
+def test_the_copy_equals_the_published_tables_as_photos_come_and_go(index, tmp_path, monkeypatch):
+    monkeypatch.setattr(erasure, "QUICK_TO_ERASE", 0)  # as in a large index, where it is patched
+
     def is_equal():
         queries = [f"FROM {table} ORDER BY ALL" for table in PROMISED]
         return all(ask(index, query) == index.sql(query).rows for query in queries)

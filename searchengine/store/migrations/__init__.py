@@ -67,6 +67,7 @@ def _republish(work: Work) -> None:
     )
     catalog = parts.write_catalog(work, manifest.analysis)
     manifest = replace(manifest, number=manifest.number + 1, catalog=catalog)
+    work.set("generation", manifest.number)
     switch_to(work.folder, manifest)
     with closing(Snapshot(work.folder, manifest)) as snapshot:
         user_copy.refresh(snapshot)

@@ -11,6 +11,7 @@ from PIL import Image
 from searchengine import ids
 from searchengine.collection.images.decoding import decode
 from searchengine.collection.photos import inspect_file
+from searchengine.collection.stamps import file_stamp
 from searchengine.errors import UnreadablePhotoError
 from searchengine.search.searcher import Searcher
 from searchengine.store.database import Row
@@ -33,26 +34,32 @@ def thumbnail(searcher: Searcher, image_id: int) -> bytes:
 
 
 def large(searcher: Searcher, image_id: int) -> bytes:
-    """Fit for a screen. The thumbnail stands in for an original on an unplugged drive."""
+    """Fit for a screen. The thumbnail stands in for an original that is away or has changed."""
     image = image_row(searcher, image_id)
-    if image["location"]:
-        with _decoders, suppress(UnreadablePhotoError, OSError):
+    with _decoders, suppress(UnreadablePhotoError, OSError):
+        if stamp := _stamp_if_unchanged(image):
             pixels = decode(image["location"], _LARGE_SIDE, image["orientation"])
             pixels.thumbnail(_LARGEST)
-            return as_jpeg(pixels, quality=90)
+            if file_stamp(image["location"]) == stamp:
+                return as_jpeg(pixels, quality=90)
     return _thumbnail(searcher, image)
 
 
 def original(searcher: Searcher, image_id: int) -> str:
     """The file's path, provided that what lies there now is still the photo that was indexed."""
     image = image_row(searcher, image_id)
-    with suppress(UnreadablePhotoError, OSError):
-        if (
-            image["location"]
-            and inspect_file(image["location"]).picture_key == image["picture_key"]
-        ):
-            return os.fsdecode(image["location"])
+    if _stamp_if_unchanged(image):
+        return os.fsdecode(image["location"])
     raise NotFoundError(f"{image['path']} has been moved or changed, or its drive is unplugged.")
+
+
+def _stamp_if_unchanged(image: Row) -> str | None:
+    """The file's stamp, if it still holds the picture that was indexed."""
+    with suppress(UnreadablePhotoError, OSError):
+        stamp = file_stamp(image["location"]) if image["location"] else None
+        if stamp and inspect_file(image["location"]).picture_key == image["picture_key"]:
+            return stamp
+    return None
 
 
 def region_crop(searcher: Searcher, region_id: int) -> bytes:
@@ -89,5 +96,5 @@ def _thumbnail(searcher: Searcher, image: Row) -> bytes:
     path = searcher.snapshot.folder.thumbnail(image["picture_key"], image["orientation"])
     try:
         return path.read_bytes()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         raise NotFoundError(f"The index has no pixels of photo {image['image_id']}.") from None
