@@ -11,8 +11,7 @@ from searchengine.store.correcting import note_learned
 from searchengine.store.entries import is_outline, timestamp
 from searchengine.store.layout import IndexFolder
 from searchengine.store.log_file import LogFile
-from searchengine.store.manifest import read_manifest
-from searchengine.store.snapshot import TABLES_FILE
+from searchengine.store.manifest import TABLES_FILE, read_manifest
 from searchengine.store.work import Work
 
 _TRAINING_BEGAN = "SELECT max(trained_at - to_seconds(seconds)) FROM lexicon.runs"
