@@ -4,7 +4,7 @@ Each method imports what it needs, so that a search does not wait for the indexe
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from searchengine.evaluation.evaluating import Evaluation
     from searchengine.export.sidecars import SidecarReport
     from searchengine.pipeline.preview import Preview
+    from searchengine.pipeline.repairing import Report
     from searchengine.search.annotating import Annotated, Unreadable
     from searchengine.search.audit import Audit
     from searchengine.search.facets import Facet
@@ -75,11 +76,13 @@ class Index:
         workers: int | None = None,
         scheduler: str | None = None,
         live: bool = False,
+        should_pause: Callable[[], bool] | None = None,
         **training: Any,
     ) -> Summary:
         """Add folders and tables, read what has changed, train if it is due, and publish.
 
-        With `live`, results are also published along the way. `training` is as for `train`.
+        With `live`, results are also published along the way. Once `should_pause` says so, the
+        text model leaves the rest of its reading to the next run. `training` is as for `train`.
         """
         from searchengine.pipeline.run import run_index
         from searchengine.text.wordlists import language_code
@@ -103,6 +106,7 @@ class Index:
             workers=workers,
             scheduler=scheduler,
             live=live,
+            should_pause=should_pause,
         )
         return run_index(self.folder, request, self.progress)
 
@@ -244,6 +248,12 @@ class Index:
         from searchengine.search.audit import audit
 
         return audit(self.searcher, limit)
+
+    def check(self, repair: bool = False) -> "Report":
+        """Read every file of the index for damage, and with `repair` rebuild what can be."""
+        from searchengine.pipeline.repairing import check
+
+        return check(self.folder, self.progress, repair)
 
     def status(self) -> Status:
         return read_status(self.folder, lambda: self.snapshot)

@@ -62,6 +62,7 @@ for _command in (
     words.words,
     auditing.audit,
     status.status,
+    status.check,
     indexing.forget,
 ):
     main.add_command(_command)

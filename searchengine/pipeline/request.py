@@ -1,5 +1,6 @@
 """What an index run is asked to do, and what it reports."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,8 @@ class Request:
     scheduler: str | None = None
     live: bool = False
     """Publish along the way, for a server that shows the photos as they arrive."""
+    should_pause: Callable[[], bool] | None = None
+    """The text model may read for hours, for which new photos should not wait."""
 
 
 @dataclass

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 from itertools import compress
 from pathlib import Path
@@ -23,12 +22,7 @@ from searchengine.pipeline.request import Request, Summary
 from searchengine.pipeline.stages import tables
 from searchengine.pipeline.stages.identities import remove_absent
 from searchengine.pipeline.stages.keywords import refresh_keywords
-from searchengine.pipeline.stages.scan import (
-    Changes,
-    extras_advice,
-    find_changes,
-    scan_folders,
-)
+from searchengine.pipeline.stages.scan import Changes, extras_advice, find_changes, scan_folders
 from searchengine.pipeline.stages.tokens import refresh_tokens
 from searchengine.pipeline.word_list import refresh_word_list
 from searchengine.progress import Progress
@@ -225,16 +219,10 @@ class Run:
         )
 
     def _read_with_text_model(self, request: Request) -> None:
-        from searchengine.pipeline.workers import start_workers
-
         notes = self.summary.notes
         if self._text_model and self.work.shape(self.settings.analysis).files:
             notes += refresh_word_list(self.work, self.settings.word_list)
-            notes += self._text_model.read_all(
-                partial(start_workers, request.workers, request.scheduler),
-                partial(publishing.publish, self.work, self.settings, Progress(), "interim"),
-                request.live,
-            )
+            notes += self._text_model.read_all(request)
         elif request.settings.get("open_vocabulary") and not self.settings.allows_text_model:
             notes.append("The papers' recipes are never helped by a text model.")
 

@@ -3,13 +3,13 @@ what there is gets published before it reads."""
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 
 from searchengine.errors import SearchEngineError
+from searchengine.pipeline import publishing
 from searchengine.pipeline.policy import InterimSchedule
+from searchengine.pipeline.request import Request
 from searchengine.pipeline.stages.embed import Embedder
-from searchengine.pipeline.workers import Workers
+from searchengine.pipeline.workers import Workers, start_workers
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.work import Work
@@ -22,6 +22,10 @@ _LIVE_SPACING = 4
 _UNATTENDED_SECONDS, _UNATTENDED_SPACING = 180, 20
 """With no server of its own, a run gives publishing a twentieth of its time."""
 _SAMPLE_GROWTH = 4
+_COST = 8
+"""A picture takes it about this many times as long as the first pass."""
+_MIN_SECONDS_BEFORE_PAUSE = 30
+"""So that a folder which keeps changing is still read."""
 
 
 class TextModelStage:
@@ -38,24 +42,19 @@ class TextModelStage:
             embedder.read(sample, workers, Progress())
             self._next_sample, self._sampled = _SAMPLE_GROWTH * done, self._sampled + len(sample)
 
-    def read_all(
-        self,
-        start_workers: Callable[[int], AbstractContextManager[Workers]],
-        publish: Callable[[], object],
-        live: bool,
-    ) -> list[str]:
+    def read_all(self, request: Request) -> list[str]:
         """Returns what the user should know."""
         embedder = Embedder(self._work, self._settings)
         unread = embedder.unread
         if len(unread) > FIRST_SAMPLE or not siglip.is_prepared():
-            publish()
+            self._publish()
         if problem := self._download.wait():
             return [f"The text model is not available, so this run went without it. {problem}"]
         if not len(unread):
             return []
         schedule = (
             InterimSchedule(0, _LIVE_SPACING)
-            if live
+            if request.live
             else InterimSchedule(time.monotonic() + _UNATTENDED_SECONDS, _UNATTENDED_SPACING)
         )
 
@@ -63,18 +62,27 @@ class TextModelStage:
             started, left = time.monotonic(), len(embedder.unread)
             done = len(unread) - left
             if min(done, left) >= FIRST_SAMPLE and schedule.is_due(started, done):
-                publish()
+                self._publish()
                 schedule.record(started, time.monotonic(), done)
 
+        def is_paused() -> bool:
+            may_pause = time.monotonic() > began + _MIN_SECONDS_BEFORE_PAUSE
+            return bool(may_pause and request.should_pause and request.should_pause())
+
+        began = time.monotonic()
         self._progress.start("Text model reading", len(unread))
-        with start_workers(8 * len(unread)) as workers:  # Each takes 8 times the first pass.
-            embedder.read(unread, workers, self._progress, publish_if_due)
-        if missed := len(embedder.unread):
+        with start_workers(request.workers, request.scheduler, _COST * len(unread)) as workers:
+            embedder.read(unread, workers, self._progress, publish_if_due, is_paused)
+        if (missed := len(embedder.unread)) and not is_paused():
             return [
                 f"The text model could not reach some photos ({missed:,}), so it judges them by "
                 "similar ones until a later run does."
             ]
         return []
+
+    def _publish(self) -> None:
+        if not publishing.is_up_to_date(self._work, self._settings):
+            publishing.publish(self._work, self._settings, Progress(), "interim")
 
 
 class _Download(Progress):

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
 import watchfiles
@@ -87,9 +88,10 @@ class _Runs:
         self._failure = failure
 
     def _run(self, arguments: dict[str, Any], watcher: "Watcher") -> Exception | None:
+        run = partial(self._index, **arguments, live=True, should_pause=watcher.has_changes)
         while True:
             try:
-                self._report_news(self._index(**arguments, live=True))
+                self._report_news(run())
             except IndexBusyError:
                 time.sleep(_BUSY_SECONDS)
             except Exception as error:

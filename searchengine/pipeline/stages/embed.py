@@ -1,6 +1,7 @@
 """The second pass: the text model gives each picture, and each of its regions, a vector."""
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,7 @@ class Embedder:
         workers: Workers,
         progress: Progress,
         between_batches: Callable[[], None] = lambda: None,
+        is_paused: Callable[[], bool] = lambda: False,
     ) -> None:
         """One that is out of reach stays unread. A burst costs only its first frame."""
         bursts = find_bursts(self._first_pass, self._files.region_starts, np.sort(pictures))
@@ -64,7 +66,9 @@ class Embedder:
                     self._files.write(np.array([*read]), np.stack(photos), np.vstack(regions), READ)
             progress.advance(len(copied))
 
-        jobs = self._jobs(pictures[~np.isin(pictures, frames)])
+        jobs = takewhile(
+            lambda _: not is_paused(), self._jobs(pictures[~np.isin(pictures, frames)])
+        )
         run_in_batches(workers.map(_read_picture, jobs), commit, progress, between_batches)
 
     def completed(self) -> TextModel | None:
