@@ -1,6 +1,6 @@
-"""How accurate a recipe is on Corel-5k and MSRC, measured as a user would meet it.
+"""How accurate a recipe is on COCO, Corel-5k and MSRC, measured as a user would meet it.
 
-    python benchmarks/accuracy.py DATA WORK [--recipe accurate] [--only PART...]
+    python benchmarks/accuracy.py DATA WORK [--recipe NAME] [--no-open-vocabulary] [--only PART...]
 
 Indexes are built in WORK and reused. They are taught `train.csv` and hold the test photos untagged.
 """
@@ -10,16 +10,18 @@ import csv
 import json
 import shutil
 import subprocess
+from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
 
 import numpy as np
 from accuracy_measures import (
     Collection,
     mean_average_precision,
-    mean_iou,
+    overlaps,
+    pixel_confusion,
     precision_recall_f1,
     tenths,
 )
@@ -27,12 +29,27 @@ from common import COMMAND, report, run
 
 from searchengine import Index
 from searchengine.arrays import Array
+from searchengine.lexicon.settings import DEFAULT
+from searchengine.lexicon.text_model import LOGIT_SCALE
+from searchengine.lexicon.training import train
+from searchengine.pipeline.stages.training_set import StatedLabels
+from searchengine.progress import Progress
+from searchengine.vision.packing import pack_regions
 from searchengine.web import create_app
 
 PAGE = 1000
 QUESTIONS, QUESTIONS_BETWEEN_TRAININGS = 500, 250
 REVIEW_STARTS = 5
 """On 499 test photos, one start's gain is hardly larger than its noise."""
+
+TRANSLATIONS = {
+    "English": "person,bowl,bottle,cup,chair,car,dog,book,spoon,umbrella",
+    "German": "Person,Schüssel,Flasche,Tasse,Stuhl,Auto,Hund,Buch,Löffel,Regenschirm",
+    "French": "personne,bol,bouteille,tasse,chaise,voiture,chien,livre,cuillère,parapluie",
+    "Spanish": "persona,cuenco,botella,taza,silla,coche,perro,libro,cuchara,paraguas",
+    "Japanese": "人,ボウル,瓶,カップ,椅子,車,犬,本,スプーン,傘",
+}
+"""Model-labelled."""
 
 
 class Bench:
@@ -50,17 +67,21 @@ class Bench:
     def command(self, *arguments: object) -> None:
         run(*arguments, "--index", self.index.path)
 
-    def search(self, **options: float) -> tuple[Array, Array]:
-        """Each test photo's rank among the test photos, and its probability, for each word."""
+    def search(self, words: list[str] | None = None, **options: float) -> tuple[Array, Array]:
+        """Each test photo's rank among the test photos, and its probability, for each word.
+
+        `words` are typed in place of the collection's.
+        """
         rows = {name: row for row, name in enumerate(self.collection.test)}
         ranks = np.full(self.collection.truth.shape, np.inf)
         probabilities = np.zeros_like(ranks)
-        for column, word in enumerate(self.collection.words):
-            query = {"q": f'"{word}" is:untagged', "limit": PAGE, **options}
+        typed = zip(self.collection.words, words or self.collection.words, strict=True)
+        for column, (word, text) in enumerate(typed):
+            query = {"q": f'"{text}" is:untagged', "limit": PAGE, **options}
             results, total = [], 1
-            missing = {name for name, words in self.collection.test.items() if word in words}
-            # Pages after the last right photo change no measure.
-            while missing and len(results) < total:
+            missing = {name for name, given in self.collection.test.items() if word in given}
+            # Pages after the last right photo change no ranking measure.
+            while (missing or not options) and len(results) < total:
                 page = self.client.get("/api/search", query_string=query | {"offset": len(results)})
                 reply = page.json
                 results, total = results + reply["results"], reply["total"]
@@ -85,14 +106,17 @@ class Bench:
 
 
 @cache
-def indexed(name: str) -> Bench:
-    collection, path = Collection(OPTIONS.data / name), OPTIONS.work / f"{name}-{OPTIONS.recipe}"
-    bench, table = Bench(collection, path), collection.folder / "train.csv"
+def indexed(name: str, table: str | None = "train.csv") -> Bench:
+    collection = Collection(OPTIONS.data / name, least=3 if name == "coco" else 0)
+    model = "--open-vocabulary" if OPTIONS.open_vocabulary else "--no-open-vocabulary"
+    path = OPTIONS.work / f"{name}-{Path(table or 'bare').stem}-{OPTIONS.recipe}{model[1:]}"
+    bench = Bench(collection, path)
     if path.exists():
         bench.command("train")
     else:
+        keywords = ["--keywords", collection.folder / table] if table else []
         photos = collection.folder / "images"
-        bench.command("index", photos, "--keywords", table, "--recipe", OPTIONS.recipe)
+        bench.command("index", photos, *keywords, "--recipe", OPTIONS.recipe, model)
     return bench
 
 
@@ -117,18 +141,60 @@ def corel() -> None:
     report_words("Corel-5k", indexed("corel5k"))
 
 
-@cache
-def masks_and_names() -> tuple[Path, dict[str, list[str | None]]]:
-    bench, masks = indexed("msrc"), OPTIONS.work / f"masks-{OPTIONS.recipe}"
+def named_pixels(bench: Bench) -> tuple[list[str], Array]:
+    masks = bench.index.path.with_name(f"{bench.index.path.name}-masks")
     photos = [bench.collection.folder / "images" / name for name in bench.collection.test]
     arguments = ["annotate", *photos, "--json", "--masks", masks, "--index", bench.index.path]
     lines = map(json.loads, subprocess.check_output([*COMMAND, *arguments]).splitlines())
-    return masks, {Path(line["path"]).name: [r["word"] for r in line["regions"]] for line in lines}
+    names = {Path(line["path"]).name: [r["word"] for r in line["regions"]] for line in lines}
+    return pixel_confusion(bench.collection, masks, names)
 
 
 def msrc() -> None:
     report_words("MSRC", bench := indexed("msrc"))
-    report("MSRC mIoU", f"{mean_iou(bench.collection, *masks_and_names()):.3f}")
+    report("MSRC mIoU", f"{overlaps(named_pixels(bench)[1], background_scored=False).mean():.3f}")
+
+
+def report_search(name: str, bench: Bench) -> None:
+    """Each word is searched for by its plain name, whatever the keywords are."""
+    figures = precision_recall_f1(np.isfinite(bench.search()[0]), bench.collection.truth)
+    returned = "P {:.3f}, R {:.3f}, F1 {:.3f}".format(*figures)
+    words = len(bench.collection.words)
+    report(f"{name}, {words} words", f"{returned}; mAP {bench.mean_average_precision():.3f}")
+
+
+def coco() -> None:
+    report_search("COCO, train.csv", bench := indexed("coco"))
+    classes, confusion = named_pixels(bench)
+    examples = Counter(chain(*bench.collection.train.values()))
+    scored = [examples[word] >= 5 for word in classes] & confusion[1:].any(axis=1)
+    overlap = overlaps(confusion, background_scored=True)[scored].mean()
+    report(f"COCO mIoU, {scored.sum()} words", f"{overlap:.3f}")
+    right = np.diag(confusion)[1:].sum() / confusion[:, 1:].sum()
+    report("COCO, named pixels that are right", f"{right:.3f}")
+
+
+def messy() -> None:
+    report_search("COCO, messy.csv", indexed("coco", "messy.csv"))
+
+
+def bare() -> None:
+    report_search("COCO, no keywords", indexed("coco", None))
+
+
+def languages() -> None:
+    bench = indexed("coco")
+    collection = replace(bench.collection)
+    vars(collection)["words"] = TRANSLATIONS["English"].split(",")
+    bench = Bench(collection, bench.index.path)
+    figures = {
+        language: mean_average_precision(
+            bench.search(words.split(","), min_probability=0)[0], collection.truth
+        )
+        for language, words in TRANSLATIONS.items()
+    }
+    for language, figure in figures.items():
+        report(f"Ten words in {language}", f"mAP {figure:.3f}, {figure / figures['English']:.0%}")
 
 
 @cache
@@ -184,51 +250,38 @@ def review_gains(first: int) -> dict[str, float]:
 
 
 def ablation() -> None:
-    """Takes the published model apart. Five words are ranked alike in every row."""
-
-    def annotations(bench: Bench, without: tuple[int, ...]):
-        snapshot, names = bench.index.snapshot, list(bench.collection.test)
-        pictures = snapshot.rows("SELECT parse_filename(path) AS name, picture_id FROM images")
-        rows = {row["name"]: row["picture_id"] for row in pictures}
-        model = snapshot.model
-        weights = model.weights * ~np.isin(range(3), without)
-        wholes = model.wholes if weights[1] else None
-        model = replace(model, weights=weights / weights.sum(), wholes=wholes)
-        spelled = dict(bench.index.sql("SELECT word_id, word FROM words").rows)
-        photos = snapshot.pictures.take(np.array([rows[name] for name in names]))
-        return model, [spelled[each] for each in model.word_ids], photos, model.annotate(photos)
-
-    def figures(corel: Bench, msrc: Bench, without: tuple[int, ...]) -> str:
-        model, words, _, said = annotations(corel, without)
-        columns, truth = [words.index(w) for w in corel.collection.words], corel.collection.truth
-        scores = said.scores[:, columns]
-        favoured = scores / np.sqrt(model.examples[columns])
-        f1 = precision_recall_f1(favoured >= np.sort(favoured)[:, [-5]], truth)[2]
-        average = mean_average_precision((-scores).argsort(axis=0).argsort(axis=0) + 1.0, truth)
-        _, words, photos, said = annotations(msrc, without)
-        named = np.split(np.array([*words, None])[said.region_names], photos.region_starts[1:-1])
-        names = dict(zip(msrc.collection.test, named, strict=True))
-        overlap = f"{mean_iou(msrc.collection, masks_and_names()[0], names):.3f}"
-        return f"{f1:.3f} | {average:.3f} | {'no names' if 0 in without else overlap}"
-
-    benches = indexed("corel5k"), indexed("msrc")
-    report("Ablation", "Corel-5k F1 | Corel-5k mAP | MSRC mIoU")
-    parts = {"everything": (), "no neighbours": (2,), "no table": (0,), "the table alone": (1, 2)}
-    for label, without in parts.items():
-        report(label, figures(*benches, without))
-    counted = [bench.copy("counts") for bench in benches]
-    for bench in counted:
-        bench.command("train", "--iterations", 0)
-    report("everything, with co-occurrence for EM", figures(*counted, ()))
-    report("co-occurrence alone", figures(*counted, (1, 2)))
+    """Trains on COCO again, as it is and with each photo as a single region."""
+    bench = indexed("coco")
+    snapshot, collection = bench.index.snapshot, bench.collection
+    data, text = StatedLabels(snapshot).training_set(), snapshot.model.text_model
+    vectors = [each / LOGIT_SCALE + text.centre for each in (text.words, text.background)]
+    data = replace(data, word_vectors=vectors[0], background_vectors=vectors[1])
+    pictures, count = data.pictures, len(data.pictures)
+    whole = replace(
+        pictures,
+        region_starts=np.arange(count + 1),
+        region_areas=np.ones(count, np.float32),
+        region_vectors=pictures.photo_vectors,
+        region_text_vectors=pack_regions(pictures.text_vectors),
+    )
+    ids = dict(bench.index.sql("SELECT parse_filename(path), picture_id FROM images").rows)
+    word_ids = dict(bench.index.sql("SELECT word, word_id FROM words").rows)
+    columns = np.searchsorted(data.word_ids, [word_ids[word] for word in collection.words])
+    for label, seen in (("with regions", pictures), ("whole photos alone", whole)):
+        model = train(replace(data, pictures=seen), DEFAULT, Progress()).model
+        tested = seen.take(np.array([ids[name] for name in collection.test]))
+        ranks = (-model.predict(tested).scores[:, columns]).argsort(axis=0).argsort(axis=0) + 1.0
+        report(f"COCO mAP, {label}", f"{mean_average_precision(ranks, collection.truth):.3f}")
 
 
 if __name__ == "__main__":
-    PARTS = {part.__name__: part for part in (corel, msrc, tenth, review, ablation)}
+    parts = (coco, messy, bare, languages, ablation, msrc, corel, tenth, review)
+    PARTS = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--recipe", default="default")
+    parser.add_argument("--open-vocabulary", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     OPTIONS = parser.parse_args()
     for chosen in OPTIONS.only:

@@ -5,8 +5,10 @@ Matrices are (test photos, words).
 """
 
 import csv
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,8 @@ class Collection:
     """A folder with `images/`, `train.csv`, `test.csv`, and perhaps `masks/`."""
 
     folder: Path
+    least: int = 0
+    """A word is scored if it has this many training photos, and as many test photos."""
 
     @cached_property
     def train(self) -> dict[str, list[str]]:
@@ -31,7 +35,8 @@ class Collection:
 
     @cached_property
     def words(self) -> list[str]:
-        return sorted({word for words in self.test.values() for word in words})
+        train, test = (Counter(chain(*each.values())) for each in (self.train, self.test))
+        return sorted(word for word in test if min(train[word], test[word]) >= self.least)
 
     @cached_property
     def truth(self) -> Array:
@@ -71,16 +76,27 @@ def tenths(probabilities: Array, truth: Array) -> list[tuple[int, int, float, fl
     return rows
 
 
-def mean_iou(collection: Collection, masks: Path, names: dict[str, list[str | None]]) -> float:
-    """`names` has each photo's region names. A labelled pixel that is left unnamed is a miss."""
-    classes = [None, *(collection.folder / "masks/classes.txt").read_text().split()]
-    confusion = np.zeros((len(classes), len(classes)))
+def pixel_confusion(
+    collection: Collection, masks: Path, names: dict[str, list[str | None]]
+) -> tuple[list[str], Array]:
+    """The classes, and the pixels of each (true, named) pair. `names` has each photo's regions'.
+
+    The first row and column are unlabelled and unnamed. The last column is any other name.
+    """
+    classes = (collection.folder / "masks/classes.txt").read_text().splitlines()
+    numbers = {None: 0} | {word: n for n, word in enumerate(classes, 1)}
+    confusion = np.zeros((len(classes) + 1, len(classes) + 2))
     for photo, words in names.items():
         mask = Path(photo).with_suffix(".png")
         true = np.asarray(Image.open(collection.folder / "masks" / mask)).astype(int)
-        said = np.array([0, *map(classes.index, words)])[np.asarray(Image.open(masks / mask))]
-        pairs = np.bincount((true * len(classes) + said).ravel(), minlength=confusion.size)
+        by_region = np.array([0, *(numbers.get(word, len(classes) + 1) for word in words)])
+        named = by_region[np.asarray(Image.open(masks / mask))]
+        pairs = np.bincount((true * confusion.shape[1] + named).ravel(), minlength=confusion.size)
         confusion += pairs.reshape(confusion.shape)
-    right = np.diag(confusion)[1:]
-    either = confusion[1:].sum(axis=1) + confusion[1:, 1:].sum(axis=0) - right
-    return float((right / either).mean())
+    return classes, confusion
+
+
+def overlaps(confusion: Array, *, background_scored: bool) -> Array:
+    """Each class's intersection over union. A labelled pixel that is left unnamed is a miss."""
+    right, named = np.diag(confusion)[1:], confusion[int(not background_scored) :, 1:-1].sum(axis=0)
+    return right / (confusion[1:].sum(axis=1) + named - right).clip(1)

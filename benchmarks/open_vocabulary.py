@@ -1,9 +1,8 @@
 """Captions, free text, and a collection with no keywords, measured through the search API.
 
-    python benchmarks/open_vocabulary.py DATA WORK [PART...] [--synthetic INDEX]
+    python benchmarks/open_vocabulary.py DATA WORK [PART...]
 
-Indexes are built in WORK and reused. `live` builds the one of Corel-5k afresh. `scale` gives
-made-up SigLIP vectors to an index that scale.py made.
+Indexes are built in WORK and reused. `live` builds the one of Corel-5k afresh.
 """
 
 import argparse
@@ -13,31 +12,21 @@ import shutil
 import subprocess
 import time
 from collections import Counter, defaultdict
-from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
 from accuracy import Bench
-from accuracy_measures import Collection, mean_average_precision, precision_recall_f1
+from accuracy_measures import Collection, precision_recall_f1
 from common import COMMAND, megabytes, report, run, serving, slow_milliseconds
 from huggingface_hub.constants import HF_HOME
 
 from searchengine import Index
-from searchengine.arrays import Array, unit
 from searchengine.errors import SearchEngineError
-from searchengine.lexicon.relevance import directions
-from searchengine.pipeline.publishing import publish
-from searchengine.progress import Progress
-from searchengine.recipes import Settings
-from searchengine.store.text_vectors import ANALYSIS, PictureVectors, compact
-from searchengine.store.vectors import Shape, append_vectors
-from searchengine.store.work import open_work
 from searchengine.text.captions import caption_keywords
-from searchengine.vision.text_vectors import description_vector
 
-NOUNS, NEAREST, TIMED_QUERIES = 40, 50, 60
+NOUNS, TIMED_QUERIES = 40, 60
 NOT_NOUNS = """black white red blue green brown yellow pink orange grey gray dark young little small
 large big long old high wear stand play run sit walk hold jump ride smile dress pose watch carry
 grassy climb catch leap outside open look swim""".split()
@@ -67,17 +56,17 @@ class Captioned(Collection):
 
 
 def _lemmas(name: str) -> dict[str, list[str]]:
-    said = caption_keywords([" ".join(texts) for texts in captions(name).values()])
-    return {file: [w.text for w in words] for file, words in zip(captions(name), said, strict=True)}
+    found = caption_keywords([" ".join(texts) for texts in captions(name).values()])
+    return {
+        file: [w.text for w in words] for file, words in zip(captions(name), found, strict=True)
+    }
 
 
 @cache
 def flickr(*, with_text_model: bool) -> Bench:
     folder = OPTIONS.data / "flickr"
     path = OPTIONS.work / ("flickr-open" if with_text_model else "flickr")
-    if with_text_model and not path.exists():
-        shutil.copytree(flickr(with_text_model=False).index.path, path)
-    flags = ["--open-vocabulary"] * with_text_model
+    flags = ["--open-vocabulary" if with_text_model else "--no-open-vocabulary"]
     run("index", folder / "images", "--keywords", folder / "train.csv", *flags, "--index", path)
     return Bench(Captioned(folder), path)
 
@@ -85,27 +74,17 @@ def flickr(*, with_text_model: bool) -> Bench:
 @cache
 def bare_corel() -> Bench:
     folder, path = OPTIONS.data / "corel5k", OPTIONS.work / "corel5k-bare"
-    run("index", folder / "images", "--index", path)
+    run("index", folder / "images", "--open-vocabulary", "--index", path)
     return Bench(Collection(folder), path)
 
 
-def siglip_alone(bench: Bench, usual_share: float) -> float:
-    """With the product's prompt, and this much of its allowance for photos close to all text."""
-    pictures, collection = PictureVectors(bench.index.snapshot), bench.collection
-    ids = dict(bench.index.sql("SELECT parse_filename(path), picture_id FROM images").rows)
-    vectors = pictures.take(np.array([ids[name] for name in collection.test]))
-    words = np.stack([description_vector(word) for word in collection.words])
-    fits = vectors @ directions(words, usual_share * pictures.usual).T
-    return mean_average_precision((-fits).argsort(axis=0).argsort(axis=0) + 1, collection.truth)
-
-
 def nouns() -> None:
-    plain, helped = flickr(with_text_model=False), flickr(with_text_model=True)
+    plain, with_text = flickr(with_text_model=False), flickr(with_text_model=True)
     print(" ".join(plain.collection.words))
-    report("Flickr nouns, SigLIP's cosine", f"mAP {siglip_alone(helped, 0):.3f}")
-    report("Flickr nouns, as descriptions", f"mAP {siglip_alone(helped, 1):.3f}")
     report("Flickr nouns, from captions", f"mAP {plain.mean_average_precision():.3f}")
-    report("Flickr nouns, from captions and SigLIP", f"mAP {helped.mean_average_precision():.3f}")
+    report(
+        "Flickr nouns, from captions and SigLIP", f"mAP {with_text.mean_average_precision():.3f}"
+    )
     counts = plain.index.sql("SELECT count(*), count(*) FILTER (predicted) FROM words").rows[0]
     report("Flickr caption words", "{:,}, of which {} are predicted".format(*counts))
 
@@ -131,10 +110,10 @@ def bare() -> None:
     words = bench.collection.words
     answered = sum(bench.index.search(f'"{word}"', 0).total > 0 for word in words)
     report("Corel-5k keywords that find photos", f"{answered} of {len(words)}")
-    said = " ".join(map(str, [*captions("train.csv").values(), *captions("test.csv").values()]))
+    written = " ".join(map(str, [*captions("train.csv").values(), *captions("test.csv").values()]))
     for name, index, absent in (
         ("Corel-5k", bench.index, ABSENT),
-        ("Flickr", flickr(with_text_model=True).index, [w for w in ABSENT if w not in said]),
+        ("Flickr", flickr(with_text_model=True).index, [w for w in ABSENT if w not in written]),
     ):
         empty = sum(not index.search(word, 0).total for word in absent)
         report(f"absent things that find nothing in {name}", f"{empty} of {len(absent)}")
@@ -187,43 +166,12 @@ def live() -> None:
             server.terminate()
 
 
-def scale() -> None:
-    """Recall is against a search of the same vectors in float32."""
-    index, real = OPTIONS.synthetic, PictureVectors(bare_corel().index.snapshot)
-    originals, random, count = real.take(real.read), np.random.default_rng(0), index.status().photos
-    words = bare_corel().collection.words[::10]
-    asked = directions(np.stack([description_vector(f"some {w}") for w in words]), real.usual)
-    fits: list[Array] = []
-    with open_work(index.folder) as work:
-        shape = Shape()
-        for start in range(0, count, 20_000):
-            size = min(20_000, count - start)
-            first, second = originals[random.integers(len(originals), size=(2, size))]
-            vectors = unit(first + 0.3 * second + 0.005 * random.standard_normal(first.shape, "f"))
-            shape = append_vectors(work.folder.vectors(ANALYSIS), shape, compact(vectors))
-            fits.append(vectors @ asked.T)
-        work.set(f"shape {ANALYSIS}", shape.files)
-        work.execute("DELETE FROM pictures WHERE analysis = ?", [ANALYSIS])
-        work.execute(
-            "INSERT INTO pictures SELECT ?, * EXCLUDE (analysis) FROM pictures", [ANALYSIS]
-        )
-        settings = replace(Settings(**work.get("settings")), open_vocabulary=True)
-        work.set("settings", asdict(settings))
-        publish(work, settings, Progress(), "never")
-    exact = np.argsort(-np.concatenate(fits), axis=0)[:NEAREST].T + 1
-    found = [index.searcher.rank(f'"some {word}"', NEAREST, 0) for word in words]
-    shared = np.mean([np.isin(a, b).mean() for a, b in zip(exact, found, strict=True)])
-    report(f"recall of a description's best {NEAREST}", f"{shared:.3f}")
-    free_text(index)
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (nouns, retrieval, bare, latency, live, scale)}
+    parts = {part.__name__: part for part in (nouns, retrieval, bare, latency, live)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
-    parser.add_argument("--synthetic", type=Index)
     OPTIONS = parser.parse_args()
     for chosen in OPTIONS.parts or ["live", "bare", "latency", "nouns", "retrieval"]:
         parts[chosen]()

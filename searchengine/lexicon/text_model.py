@@ -44,8 +44,8 @@ AREA_WEIGHT, _USUAL_AREA = 2.0, 0.03
 NAMED_SURROUNDINGS = 3.0
 """Taken from the background's fit where six or more surroundings are among the words."""
 
-WEIGHTS = np.array([0.2, 0.37, 0.42], np.float32)
-BIAS = 0.3
+WEIGHTS = np.array([0.18, 0.22, 0.25, 0.28], np.float32)
+BIAS = -1.6
 """Of the terms in `TextModel.terms`, by logistic regression on training photos."""
 
 _USUAL_PREVALENCE = 0.04
@@ -101,16 +101,19 @@ class TextModel:
         photos = unit(pictures.text_vectors)
         photo_fits = photos @ self.words.T
         covered = pictures.by_photo(expit(leads) * pictures.region_areas[:, None], 0).sum(axis=1)
-        best_leads = pictures.by_photo(leads, -np.inf).max(axis=1)
-        terms = np.stack([photo_fits, best_leads, np.log(covered + 1e-4)], axis=-1)
+        best = [pictures.by_photo(each, -np.inf).max(axis=1) for each in (fits, leads)]
+        terms = np.stack([photo_fits, *best, np.log(covered + 1e-4)], axis=-1)
         return terms, self._margins(pictures, regions - CONTEXT * photos[pictures.region_photos])
 
     def _margins(self, pictures: Pictures, regions: Array) -> Array:
-        sizes = np.log(pictures.region_areas / _USUAL_AREA).clip(0)
-        fits = regions @ self.words.T - AREA_WEIGHT * np.outer(sizes, self._things)
+        fits = regions @ self.words.T - self.size_penalties(pictures.region_areas)
         background = (regions @ self._surroundings.T + self._surrounding_offsets).max(axis=1)
         margins = np.column_stack([fits, background])
         return np.asarray(margins - margins.max(axis=1, keepdims=True))
+
+    def size_penalties(self, areas: Array) -> Array:
+        """(regions, words): taken from a fit to tell where in its photo a word is."""
+        return AREA_WEIGHT * np.outer(np.log(areas / _USUAL_AREA).clip(0), self._things)
 
     def alike(self, columns: Array) -> Array:
         """(columns, words) from 0 to 1: how far these words mean the same as each word."""

@@ -1,7 +1,8 @@
 """Finds the pictures, and their regions, that show any word or description.
 
-A description is scored as a word without examples would be. To stay quick, the work narrows: every
-picture by its own vector, the best of those by their best region, and the very best in full.
+A description is scored by the photo's fit and its best region's. It has no rivals, as a word of the
+collection has: "vehicle" must not lose to "bus", nor "Stuhl" to "chair". To stay quick, only the
+regions of the pictures that fit best as a whole are looked at.
 """
 
 import os
@@ -28,11 +29,15 @@ CALIBRATED = False
 """Nothing in the collection has measured a description's probabilities."""
 
 MAX_BY_REGIONS = 4000
-MAX_IN_FULL = 300
-_BY_PHOTO, _BY_REGION = (0.73, -3.95), (0.13, 0.67, -5.5)
+PARAGRAPH_WORDS = 25
+"""No photo shows all that a paragraph says, so it gets the closest ones however far they are."""
+
+_BY_PHOTO, _BY_REGION = (0.74, -3.9), (0.18, 0.62, -5.45)
 """Logistic regressions on the photo's fit alone, and on that and its best region's."""
-_PHOTO_WEIGHT, _TELLING_FIT, _HALFWAY_WORDS = 1.0, 12.0, 4
+_SENTENCE_WEIGHT, _HALFWAY_WORDS = 2.0, 4
 """A sentence is about a whole photo, so the longer a text, the more the photo's own fit counts."""
+_VAGUE_FIT, _CLEAR_LOG_ODDS = 2.0, 1.5
+"""Letters that mean nothing are taken for a file's name, which half fits every photo."""
 _NEAR_BEST = 1.5
 """A region whose fit is within this of the picture's best shows the same thing."""
 _MAX_FOR_PRESENCE = 20_000
@@ -54,6 +59,11 @@ class Describer:
     def regions(self, text: str, picture_ids: Array) -> tuple[Array, Array]:
         """The pictures and numbers of the regions that show it: one or more each, best first."""
         fits = self._region_fits(self._direction(text), picture_ids)
+        # A large region is more often the thing's surroundings, which take in its fit.
+        areas = self._pictures.region_areas[self._pictures.regions_of(picture_ids)]
+        fits[np.isfinite(fits)] -= self._text_model.for_texts(
+            description_vector(text)[None]
+        ).size_penalties(areas)[:, 0]
         order = np.argsort(-fits, axis=1, kind="stable")
         ranked = np.take_along_axis(fits, order, axis=1)
         rows, places = np.nonzero(ranked >= ranked[:, :1] - _NEAR_BEST)
@@ -68,13 +78,17 @@ class Describer:
         best = _best(log_odds, MAX_BY_REGIONS)
         region_fits = self._region_fits(direction, present[best]).max(axis=1)
         log_odds[best] = _BY_REGION[0] * fits[best] + _BY_REGION[1] * region_fits + _BY_REGION[2]
-        best = best[_best(log_odds[best], MAX_IN_FULL)]
-        model = self._text_model.for_texts(description_vector(text)[None])
-        log_odds[best] = model.scores(self._pictures.take(present[best])).log_odds[:, 0]
 
-        extra = (len(text.split()) - 1) ** 2
-        log_odds += _PHOTO_WEIGHT * extra / (extra + _HALFWAY_WORDS**2) * (fits - _TELLING_FIT)
-        log_odds += presence_shifts(log_odds[:: len(log_odds) // _MAX_FOR_PRESENCE + 1, None])
+        words = len(text.split())
+        weight = _SENTENCE_WEIGHT * (words - 1) ** 2 / ((words - 1) ** 2 + _HALFWAY_WORDS**2)
+        log_odds += weight * (fits - min(5 + words / 2, 11))
+        sample = slice(None, None, len(fits) // _MAX_FOR_PRESENCE + 1)
+        log_odds += presence_shifts(log_odds[sample, None])
+        top = log_odds.max()
+        if words >= PARAGRAPH_WORDS:
+            log_odds -= min(top - 2, 0)
+        elif np.median(fits[sample]) > _VAGUE_FIT and top < _CLEAR_LOG_ODDS:
+            log_odds -= max(top + 1, 0)
         probabilities = np.full(len(self._pictures), np.nan, np.float32)
         # Tamed, or the best photos would all round to the same probability.
         probabilities[present] = expit(5 * np.arcsinh(log_odds / 5))
@@ -121,7 +135,9 @@ def word_directions(snapshot: Snapshot, texts: list[str]) -> Array:
 def _text_model(snapshot: Snapshot) -> TextModel:
     if snapshot.model and snapshot.model.text_model:
         return snapshot.model.text_model
-    background = word_vectors(BACKGROUND, snapshot.manifest.settings.models, 1, Progress())
+    background = word_vectors(
+        BACKGROUND, snapshot.manifest.settings.models, 1, Progress(), english=True
+    )
     return TextModel.of(background[:0], background, np.zeros(0))
 
 

@@ -23,6 +23,7 @@ from searchengine.vision.packing import WIDTH, pack_photos, pack_regions
 _CELLS_A_PATCH = 4
 """Along its side, when an outline is drawn to see how much of each patch it covers."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_MAX_PROMPTED_WORDS = 4
 _WORDS_A_PIECE = 40
 """About the 64 tokens that the model reads."""
 
@@ -49,21 +50,35 @@ def encode_picture(
     return TextVectors(pack_photos(tokens.photo), pack_regions(regions))
 
 
-def prompt(text: str) -> str:
-    """As a caption would say it. Alone, "daisy" and "honey" are read as names, and find dogs."""
-    return f"this is a photo of {text.lower().rstrip('.')}."
+def prompts(text: str, *, english: bool = False) -> list[str]:
+    """The forms whose vectors are averaged.
+
+    Alone, "daisy" and "honey" are read as names, and find dogs. But inside an English sentence,
+    a Spanish word loses a third of its mAP.
+    """
+    bare = text.lower().rstrip(". ")
+    if len(bare.split()) > _MAX_PROMPTED_WORDS:
+        return [bare]
+    return [f"this is a photo of {bare}.", *([] if english else [bare])]
 
 
 def word_vectors(
-    words: Sequence[str], model_folder: Path | None, threads: int, progress: Progress
+    words: Sequence[str],
+    model_folder: Path | None,
+    threads: int,
+    progress: Progress,
+    *,
+    english: bool = False,
 ) -> Array:
-    """(words, dimensions). Each takes 60 ms, so they are kept beside the model, by digest."""
+    """(words, dimensions). A prompt takes 60 ms, so they are kept beside the model, by digest."""
     siglip.prepare(model_folder, progress)
-    texts = [prompt(word) for word in words]
+    forms = [prompts(word, english=english) for word in words]
+    texts = [text for each in forms for text in each]
     digests = {text: hashlib.sha256(text.encode()).digest() for text in texts}
     with closing(sqlite3.connect(siglip.built("words-{}.sqlite"), timeout=60)) as kept:
         kept.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
-        vectors = dict(kept.execute("SELECT digest, vector FROM vectors"))
+        query = "SELECT digest, vector FROM vectors WHERE digest = ?"
+        vectors = dict(row for each in digests.values() for row in kept.execute(query, [each]))
         if new := [text for text, digest in digests.items() if digest not in vectors]:
             progress.start("Reading words", len(new))
             pool = ThreadPoolExecutor(threads)
@@ -76,8 +91,8 @@ def word_vectors(
             with kept:
                 rows = ((digests[text], vectors[digests[text]]) for text in new)
                 kept.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-    joined = b"".join(vectors[digests[text]] for text in texts)
-    return np.frombuffer(joined, np.float32).reshape(len(texts), WIDTH)
+    sums = [sum(np.frombuffer(vectors[digests[t]], np.float32) for t in each) for each in forms]
+    return unit(np.array(sums).reshape(len(words), WIDTH))
 
 
 @lru_cache(256)
@@ -94,7 +109,9 @@ def description_vector(text: str) -> Array:
             if len(pieces[-1]) + len(words) > _WORDS_A_PIECE:
                 pieces.append([])
             pieces[-1] += words
-    return unit(np.sum([_text_encoder().encode(prompt(" ".join(p))) for p in pieces], axis=0))
+    forms = [form for piece in pieces for form in prompts(" ".join(piece))]
+    with ThreadPoolExecutor(2) as pool:
+        return unit(np.sum(list(pool.map(_text_encoder().encode, forms)), axis=0))
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from searchengine.arrays import Array, Columns
+from searchengine.collection.tables.word_lists import everyday_words
 from searchengine.lexicon.examples import TrainingSet
 from searchengine.lexicon.proposals import count_proposals
 from searchengine.lexicon.refinements.vocabulary import with_vocabulary
@@ -16,11 +17,12 @@ from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.work import Work
 from searchengine.text.words import word_key
+from searchengine.vision.packing import WIDTH
 from searchengine.vision.text_vectors import word_vectors
 
 ENOUGH_KEYWORDED = 30
-MAX_CONTROLLED_TERMS = 3000
-"""Reading these takes three minutes of one core, once. Any others are searched as descriptions."""
+MAX_CONTROLLED_TERMS = 2000
+"""Reading these takes four minutes of one core, once. Any others are searched as descriptions."""
 ANSWERS_TO_TAKE_OVER, MIN_OF_EACH = 20, 3
 
 
@@ -30,20 +32,24 @@ def with_text_model(
     """Also gives the table `proposed_words`."""
     spelled = draft.columns("SELECT word_id, word FROM internal.vocabulary ORDER BY word_id")
 
-    def vectors(word_ids: Array) -> Array:
-        words = spelled["word"][np.searchsorted(spelled["word_id"], word_ids)]
-        return word_vectors(words.tolist(), settings.models, work.threads, progress)
+    def vectors(words: list[str], *, english: bool) -> Array:
+        return word_vectors(words, settings.models, work.threads, progress, english=english)
 
     # A handful of photos that nearly all have keywords is small, not short of keywords.
     too_few = data.keyworded.sum() < min(ENOUGH_KEYWORDED, data.present.sum() / 5)
     keys = [word_key(word) for word in listed_words(work)] if too_few else []
     parameters = {"keys": keys, "terms": MAX_CONTROLLED_TERMS}
     candidates = draft.columns(sql("training/candidates"), parameters)["word_id"]
-    background = word_vectors(BACKGROUND, settings.models, work.threads, progress)
     word_ids = np.union1d(data.word_ids, candidates)
     data = with_vocabulary(data, word_ids, {})
     examples = data.keywords.sum(axis=0)
-    data = replace(data, word_vectors=(words := vectors(word_ids)), background_vectors=background)
+    texts = spelled["word"][np.searchsorted(spelled["word_id"], word_ids)]
+    # The built-in list is long, and knowing its language halves the time that it takes.
+    built_in = np.isin(texts, everyday_words()) & (examples == 0)
+    words, background = np.empty((len(texts), WIDTH), np.float32), vectors(BACKGROUND, english=True)
+    for english in (True, False):
+        words[built_in == english] = vectors(texts[built_in == english].tolist(), english=english)
+    data = replace(data, word_vectors=words, background_vectors=background)
 
     proposals = np.zeros(len(word_ids), int)
     if (is_candidate := np.isin(word_ids, candidates)).any():
