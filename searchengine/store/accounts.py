@@ -51,10 +51,11 @@ class Accounts:
 
     def add(self, name: str, role: Role, password: str) -> None:
         name = tidy(name)
-        # HTTP Basic ends a name at a colon, and brackets mark a name that nobody has checked.
-        if not (0 < len(name) <= MAX_NAME and name.isprintable()) or set(name) & set(":()"):
+        # HTTP Basic ends a name at a colon, brackets mark a name that nobody has checked, and a
+        # name is also a part of an address.
+        if not (name.strip(".") and len(name) <= MAX_NAME) or set(name) & set(":()/"):
             raise SearchEngineError(
-                f"A name has 1 to {MAX_NAME} printable characters, and no colon or bracket."
+                f"A name has 1 to {MAX_NAME} characters, and no colon, slash or bracket."
             )
         row = (_key(name), name, _checked(role), hash_password(password))
         with self._file.changing() as connection:

@@ -1,5 +1,6 @@
 """The SQLite file of accounts, sessions and links, and its backup. No DuckDB ever attaches it."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -42,6 +43,10 @@ class Credentials:
             with closing(self._connect()) as connection:
                 return connection.execute(query, parameters).fetchall()
         except sqlite3.DatabaseError as error:
+            if not os.access(self._path, os.R_OK):
+                raise SearchEngineError(
+                    f"{self._path} belongs to another system user; run as that user, or chown it."
+                ) from error
             raise DamagedAccountsError from error
 
     @contextmanager
@@ -60,7 +65,7 @@ class Credentials:
                 self.backup.parent.mkdir(parents=True, exist_ok=True)
                 _copy(self._path, self.backup)
         except (OSError, sqlite3.DatabaseError) as error:
-            raise SearchEngineError(f"The accounts could not be saved: {error}.") from error
+            raise SearchEngineError(f"The accounts could not be saved or backed up: {error}.") from error
 
     def is_damaged(self) -> bool:
         try:

@@ -120,7 +120,7 @@ def add(body: NewAccount) -> ResponseReturnValue:
     return {"name": body.name, "role": body.role}, 201
 
 
-@accounts.patch("/api/accounts/<path:name>")
+@accounts.patch("/api/accounts/<name>")
 @typed
 def change(name: str, body: AccountChange) -> ResponseReturnValue:
     """Give another person's account a new role or password."""
@@ -134,7 +134,7 @@ def change(name: str, body: AccountChange) -> ResponseReturnValue:
     return {"name": name}
 
 
-@accounts.delete("/api/accounts/<path:name>")
+@accounts.delete("/api/accounts/<name>")
 def remove(name: str) -> ResponseReturnValue:
     """Remove another person's account. Its corrections stay."""
     _refuse_own(name)

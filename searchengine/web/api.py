@@ -125,7 +125,8 @@ def corrections(query: ByAuthor) -> Json:
 @typed
 def correct(body: AnyCorrection) -> tuple[Json, int]:
     """Make a correction. The answer comes once it is on disk."""
-    if body.batch and signed().author_of(body.batch) == signed().author:
+    earlier = body.batch and signed().author_of(body.batch)
+    if earlier and earlier == signed().author:
         return {"batch": body.batch}, 201  # By now its query may find other photos, or none.
     batch = body.record(signed())
     log_change(f"correction {batch}: {body}")

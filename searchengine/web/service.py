@@ -1,5 +1,6 @@
 """What a server that runs unattended needs: a health address, and a log."""
 
+import json
 import logging
 import re
 import sys
@@ -72,7 +73,7 @@ def _log_request(response: Response) -> Response:
 
 
 def _who() -> str:
-    return f'{request.remote_addr} "{person().name or "-"}"'
+    return f"{request.remote_addr} {json.dumps(person().name or '-', ensure_ascii=False)}"
 
 
 def _one_line(text: str) -> str:

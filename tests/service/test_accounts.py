@@ -123,10 +123,10 @@ def test_an_admin_manages_accounts_but_cannot_lock_themselves_out(app):
     assert confirm(viewer, "lantern").status_code == 403
     admin.patch("/api/accounts/viewer1", json={"role": "cataloguer"})
     assert confirm(viewer, "lantern").status_code == 201
-    new = {"name": "<viewer/3>", "role": "viewer", "password": PASSWORD}
+    new = {"name": "<viewer 3>", "role": "viewer", "password": PASSWORD}
     assert admin.post("/api/accounts", json=new).status_code == 201
-    assert "&lt;viewer/3&gt;" in admin.get("/accounts").text
-    assert admin.delete("/api/accounts/<viewer/3>").status_code == 200
+    assert "&lt;viewer 3&gt;" in admin.get("/accounts").text
+    assert admin.delete("/api/accounts/<viewer 3>").status_code == 200
     assert admin.delete("/api/accounts/ADMIN1").status_code == 400
 
 

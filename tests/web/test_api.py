@@ -131,6 +131,13 @@ def test_a_batch_sent_twice_is_recorded_once_though_its_query_has_changed(client
     assert not found(client, "is:done")
 
 
+def test_a_batch_is_recorded_though_the_systems_user_has_no_name(client, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", {}.popitem)
+    for _ in range(2):
+        assert correct(client, action="done", image_ids=[1], batch="first").status_code == 201
+    assert [each["author"] for each in client.get("/api/corrections").json["corrections"]] == [None]
+
+
 def test_the_openapi_description_is_valid_and_has_every_route(reader):
     description = reader.get("/api/openapi.json").json
     validate(description)
