@@ -2,7 +2,6 @@
 
 import signal
 import threading
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +10,10 @@ import click
 from searchengine.cli.common import index_option, open_index, options, say, showing_progress
 from searchengine.cli.index_options import index_arguments, index_options
 from searchengine.cli.summary import print_summary
-from searchengine.errors import SearchEngineError
 
 if TYPE_CHECKING:
+    from searchengine.pipeline.request import Summary
     from searchengine.web.server import Server
-
-_BUSY_SECONDS = 5
 
 _server_options = options(
     click.option(
@@ -136,33 +133,15 @@ def _announce(server: "Server") -> None:
 
 
 def _keep_indexed(index_path: str | None, arguments: dict[str, Any]) -> None:
-    from searchengine.pipeline.watching import changes
+    from searchengine.pipeline.watching import keep_indexed
 
-    with showing_progress(index_path) as index:
-        summary = index.index(**arguments, live=True)
-    print_summary(index, summary)
-    say("Watching for changes.")
-    again = {name: arguments[name] for name in arguments.keys() & {"workers", "scheduler"}}
-    notes = summary.notes
-    for _ in changes(index.status()):
-        notes = _index_again(index_path, again, notes)
+    def run(**options: Any) -> "Summary":
+        with showing_progress(index_path) as index:
+            return index.index(**options)
 
+    def report(summary: "Summary") -> None:
+        print_summary(opened, summary)
+        say("Watching for changes.")
 
-def _index_again(index_path: str | None, arguments: dict[str, Any], said: list[str]) -> list[str]:
-    """Speaks only of what is new, and returns the notes that now hold."""
-    from searchengine.store.lock import IndexBusyError
-
-    while True:
-        try:
-            with showing_progress(index_path) as index:
-                summary = index.index(**arguments, live=True)
-        except IndexBusyError:
-            time.sleep(_BUSY_SECONDS)
-            continue
-        except SearchEngineError as error:
-            say(str(error))
-            return said
-        counts = (summary.added, summary.changed, summary.moved, summary.removed, summary.trained)
-        if any(counts) or not set(summary.notes) <= set(said):
-            print_summary(index, summary)
-        return summary.notes
+    opened = open_index(index_path)
+    keep_indexed(opened.folder, run, arguments, report)
