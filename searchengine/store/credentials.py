@@ -65,7 +65,9 @@ class Credentials:
                 self.backup.parent.mkdir(parents=True, exist_ok=True)
                 _copy(self._path, self.backup)
         except (OSError, sqlite3.DatabaseError) as error:
-            raise SearchEngineError(f"The accounts could not be saved or backed up: {error}.") from error
+            raise SearchEngineError(
+                f"The accounts could not be saved or backed up: {error}."
+            ) from error
 
     def is_damaged(self) -> bool:
         try:

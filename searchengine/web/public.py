@@ -89,7 +89,8 @@ def _photo_page(image_id: int) -> str:
 
 def _photo(image_id: int) -> Json:
     record, words = _details(image_id)
-    return vars(record) | {"path": None, "credit": record.credit, "words": words}
+    fields = [{"field": name, "values": values} for name, values in record.fields.items()]
+    return vars(record) | {"path": None, "credit": record.credit, "fields": fields, "words": words}
 
 
 def _thumbnail(image_id: int) -> Response:
