@@ -1,6 +1,6 @@
 """How fast the server answers, and whether it keeps answering during an index run.
 
-    python benchmarks/web.py DATA/corel5k [--index DIR] [--seconds 60]
+    python benchmarks/web.py DATA/corel5k [--index DIR] [--seconds 60] [--public QUERY]
 
 The folder holds `images/` and `train.csv`. An index of it that is named is copied, not changed.
 """
@@ -14,14 +14,32 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import quote
+from urllib.request import ProxyHandler, build_opener
 
 from common import Served, report, run, serving, slow_milliseconds
 from PIL import Image, ImageOps
 
 CLIENTS = 8
+PAGES = (
+    "/", "/words", "/dashboard", "/corrections", "/sql", "/status", "/progress", "/audit",
+    "/vocabulary", "/export", "/selections",
+)  # fmt: skip
+
+
+def fetch(server: Served, path: str) -> bytes:
+    """Follows redirects, as a browser would."""
+    with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{server.port}{path}") as reply:
+        return reply.read()
+
+
+def time_each(server: Served, kinds: dict[str, list[str]]) -> None:
+    for name, paths in kinds.items():
+        slow = slow_milliseconds(partial(fetch, server), paths)
+        report(f"{name}, 95th percentile", f"{slow:.1f} ms")
 
 
 def addresses(server: Served, count: int) -> dict[str, list[str]]:
@@ -51,10 +69,10 @@ def addresses(server: Served, count: int) -> dict[str, list[str]]:
         "review queue": [f"/review?word={word}" for word in words],
         "spot-check": [f"/spot-check?word={word}&seed=1" for word in words],
         "blob page": [f"/blobs/{blob}" for blob in blobs],
-        **{
-            path: [path] * count
-            for path in ("/", "/words", "/dashboard", "/corrections", "/sql", "/status")
-        },
+        "facets": [f"/api/facets?q={query}" for query in queries],
+        "cataloguing screen": [f"/catalogue?q={word}" for word in words],
+        "a word's suggestions": [f"/suggestions?word={word}" for word in words],
+        **{path: [path] * count for path in PAGES},
     }
 
 
@@ -67,9 +85,9 @@ def under_load(server: Served, paths: list[str], seconds: float, index: Path, im
         while not finished.is_set():
             asked += 1
             try:
-                server.request(chance.choice(paths))
-            except (RuntimeError, OSError, HTTPException) as error:
-                failures.append(str(error))
+                fetch(server, path := chance.choice(paths))
+            except (OSError, HTTPException) as error:
+                failures.append(f"{path}: {error}")
         return asked, failures
 
     def snapshot() -> int:
@@ -114,6 +132,7 @@ def main() -> None:
     parser.add_argument(
         "--seconds", type=float, default=60, help="under load, at least; 0 leaves that out"
     )
+    parser.add_argument("--public", metavar="QUERY", help="also time searches by a visitor")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         index, images = Path(scratch, "index"), options.data / "images"
@@ -123,16 +142,17 @@ def main() -> None:
             run("index", images, "--keywords", options.data / "train.csv", "--index", index)
         with serving(index) as server:
             kinds = addresses(server, options.requests)
-            for name, paths in kinds.items():
-                report(
-                    f"{name}, 95th percentile", f"{slow_milliseconds(server.request, paths):.1f} ms"
-                )
+            time_each(server, kinds)
             if options.seconds:
                 # A training numbers its blobs anew, so their addresses rightly stop working.
                 del kinds["blob page"]
                 under_load(
                     server, [*itertools.chain(*kinds.values())], options.seconds, index, images
                 )
+        if options.public:
+            with serving(index, "--public", options.public) as server:
+                open_to_all = ("/api/search", "search page", "/")
+                time_each(server, {f"a visitor's {name}": kinds[name] for name in open_to_all})
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def _body(kind: type[T]) -> T:
     try:
         return msgspec.json.decode(request.get_data(), type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        abort(400, f"The JSON body does not fit: {error}.")
+        abort(400, f"The JSON body does not fit the description in /api/openapi.json: {error}.")
 
 
 def _fields(sent: Mapping[str, str], kind: type[T]) -> T:
