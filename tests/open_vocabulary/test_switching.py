@@ -4,16 +4,16 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image
+from skimage import data
 
-from searchengine import Index, SearchEngineError
-from searchengine.pipeline import run, runner
-from searchengine.pipeline import text_model as stage
-from searchengine.pipeline.stages import embed as reading
-from searchengine.pipeline.stages.train_with_text import is_too_few
+from searchengine import Index
+from searchengine.pipeline import run, runner, text_model
 from searchengine.progress import Progress
-from searchengine.vision import siglip
 
+READING = "Text model reading"
 LOADED = "import sys; print([m for m in sys.modules if 'siglip' in m or m == 'tokenizers'])"
 
 
@@ -21,22 +21,29 @@ LOADED = "import sys; print([m for m in sys.modules if 'siglip' in m or m == 'to
 def few(album, tmp_path):
     folder = tmp_path / "few"
     folder.mkdir()
-    for name in list(album.words)[:12]:
+    for name in list(album.words)[:14]:
         shutil.copy(album.folder / name, folder)
     return folder
 
 
-@pytest.mark.parametrize(
-    ("keyworded", "photos", "verdict"),
-    [(0, 1, True), (5, 500, True), (29, 10**6, True), (30, 10**6, False), (3, 8, False)],
-)
-def test_how_few_is_too_few(keyworded, photos, verdict):
-    assert is_too_few(keyworded, photos) is verdict
+def test_a_new_index_has_it_and_a_burst_costs_one_frame(tmp_path, monkeypatch):
+    monkeypatch.delenv("SEARCHENGINE_OPEN_VOCABULARY")
+    (folder := tmp_path / "photos").mkdir()
+    scene = Image.fromarray(data.coffee())
+    for frame, quality in enumerate((95, 94, 93)):
+        scene.save(folder / f"{frame}.jpg", quality=quality)
+    scene.paste(Image.fromarray(data.chelsea()).resize((180, 120)), (400, 260))
+    scene.save(folder / "3.jpg", quality=95)
+    index = Index(tmp_path / "index")
+    index.index(folder, workers=1)
+    assert index.snapshot.manifest.text_model.read == 4
+    vectors = index.snapshot.pictures.text_vectors
+    assert [np.array_equal(each, vectors[0]) for each in vectors] == [True, True, True, False]
+    assert index.search("a kitten", min_probability=0).results[0].path.endswith("3.jpg")
 
 
-def test_a_keyworded_collection_goes_without_and_offers_it(shared_index, cli):
-    assert shared_index.status().settings["open_vocabulary"] is None
-    assert not shared_index.folder.vectors(reading.ANALYSIS).exists()
+def test_an_index_without_it_offers_it(shared_index, cli):
+    assert shared_index.snapshot.pictures.text_vectors is None
     assert "--open-vocabulary" in cli("search", "stapler", "--index", shared_index.path).stderr
 
 
@@ -52,7 +59,7 @@ def test_declining_is_remembered_and_coming_back_is_free(own, listener):
     assert own.status().words == 0
     assert own.search("cat").reading[0].read_as == "unknown"
     own.index(open_vocabulary=True)
-    assert own.search("cat").total and "Text model reading" not in listener.totals
+    assert own.search("cat").total and READING not in listener.totals
     number = own.snapshot.manifest.number
     own.index()
     assert own.snapshot.manifest.number == number
@@ -64,23 +71,11 @@ def test_the_papers_recipes_never_use_it(few, tmp_path):
     index = Index(tmp_path / "index")
     summary = index.index(few, recipe="thesis", open_vocabulary=True, workers=1)
     assert "never helped" in summary.notes[0]
-    assert not index.folder.vectors(reading.ANALYSIS).exists()
-
-
-def test_without_the_model_photos_are_indexed_all_the_same(few, tmp_path, monkeypatch):
-    def offline(*_):
-        raise SearchEngineError("Could not download it.")
-
-    monkeypatch.setattr(siglip, "prepare_siglip", offline)
-    index = Index(tmp_path / "index")
-    assert "Could not download" in index.index(few, workers=1).notes[0]
-    with pytest.raises(SearchEngineError, match="Could not download"):
-        index.index(open_vocabulary=True)
-    assert (index.status().photos, index.status().settings["open_vocabulary"]) == (12, None)
+    assert index.snapshot.manifest.text_model is None
 
 
 class Watcher(Progress):
-    """Notes what a server would have to show, and interrupts SigLIP after `stop` photos."""
+    """Notes what a server would have to show, and interrupts the text model after `stop` photos."""
 
     def __init__(self, index, stop):
         self.index, self.stop, self.stage, self.states = index, stop, None, []
@@ -89,32 +84,54 @@ class Watcher(Progress):
         self.stage = stage
 
     def advance(self, steps=1):
-        if self.index.folder.pointer.exists():
-            state = self.index.snapshot.manifest.text_model
-            self.states.append((self.stage, state and state.read))
-        self.stop -= self.stage == "Text model reading"
+        if self.stage == READING and steps:
+            snapshot = self.index.snapshot
+            state = snapshot.manifest.text_model
+            self.states.append((snapshot.manifest.picture_count, state and state.read))
+            self.stop -= 1
         if self.stop < 0:
             raise KeyboardInterrupt
 
 
 def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeypatch, listener):
-    monkeypatch.setattr(runner, "BATCH_SIZE", 6)
-    monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 0)
-    monkeypatch.setattr(reading, "BATCH_SECONDS", 0)
-    monkeypatch.setattr(stage, "FIRST_SAMPLE", 4)
-    monkeypatch.setattr(stage, "_LONG_READ", 1)
+    monkeypatch.setattr(runner, "BATCH_SIZE", 2)
+    monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 1000)
+    monkeypatch.setattr(text_model, "FIRST_SAMPLE", 4)
     index = Index(tmp_path / "index", listener)
-    watcher = Watcher(index, stop=2)
+    watcher = Watcher(index, stop=6)
     with pytest.raises(KeyboardInterrupt):
-        Index(index.path, watcher).index(few, live=True, workers=1)
-    assert watcher.states[0] == ("Reading photos", 4)
+        Index(index.path, watcher).index(few, open_vocabulary=True, live=True, workers=1)
+    assert (watcher.states[0], watcher.states[-1]) == ((14, None), (14, 4))
     assert index.status().predicted_words > 0
     found = index.search("a red motorbike", min_probability=0)
-    assert found.total == 12 and "has read 4 of 12" in found.notes[0]
+    assert found.total == 14 and any("has read 4 of 14" in note for note in found.notes)
 
     away = few.rename(few.with_name("away"))
-    assert "could not reach some photos (6)" in index.index(workers=1).notes[-1]
+    assert any("could not reach some photos (8)" in note for note in index.index().notes)
     away.rename(few)
+    monkeypatch.setattr(text_model, "_MIN_SECONDS_BEFORE_PAUSE", -1)
+    assert not index.index(workers=1, should_pause=lambda: True).notes
+    assert index.snapshot.manifest.text_model.estimated == 8
     assert index.index(workers=1).trained
-    assert listener.totals["Text model reading"] == 6
+    assert listener.totals[READING] == 8
     assert index.snapshot.manifest.text_model.estimated == 0
+
+
+def test_a_long_first_pass_gives_words_along_the_way(few, tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "BATCH_SIZE", 2)
+    monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 0)
+    monkeypatch.setattr(run, "_INTERIM_SPACING", 0)
+    monkeypatch.setattr(text_model, "FIRST_SAMPLE", 1)
+    index = Index(tmp_path / "index")
+
+    class FirstPass(Progress):
+        done = 0
+
+        def advance(self, steps=1):
+            self.done += steps
+            if self.done == 5:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Index(index.path, FirstPass()).index(few, open_vocabulary=True, live=True, workers=1)
+    assert index.search("a red motorbike", min_probability=0).total == 4
