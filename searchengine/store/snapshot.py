@@ -71,7 +71,7 @@ class Snapshot:
         self.manifest = manifest
         self.corrections_version = -1
         self._log = CorrectionLog(folder)
-        self._outlines = outlines or self._published_outlines
+        self._outlines = outlines
         self._lock = threading.Lock()
         # Connecting to a path would return a cached database even after the file was replaced.
         self.connection = database.connect(temp_directory="")
@@ -164,7 +164,7 @@ class Snapshot:
             if version <= self.corrections_version:
                 return
             with self.connection.cursor() as cursor, database.transaction(cursor):
-                lay_over(cursor, self._log, self._outlines)
+                lay_over(cursor, self._log, self._outlines or self._published_outlines)
             self.corrections_version = version
 
     @contextmanager

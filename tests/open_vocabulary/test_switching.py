@@ -11,6 +11,7 @@ from skimage import data
 
 from searchengine import Index
 from searchengine.pipeline import run, runner, text_model
+from searchengine.pipeline.stages import text_estimates
 from searchengine.progress import Progress
 
 READING = "Text model reading"
@@ -97,6 +98,7 @@ def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeyp
     monkeypatch.setattr(runner, "BATCH_SIZE", 2)
     monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 1000)
     monkeypatch.setattr(text_model, "FIRST_SAMPLE", 4)
+    monkeypatch.setattr(text_estimates, "MIN_PHOTO_SIMILARITY", 2)  # Two scenes are alike.
     index = Index(tmp_path / "index", listener)
     watcher = Watcher(index, stop=6)
     with pytest.raises(KeyboardInterrupt):
