@@ -11,6 +11,7 @@ from searchengine.ids import image_of
 from searchengine.search.hints import narrowed
 from searchengine.search.syntax import as_typed, quote
 from searchengine.store.layout import IndexFolder
+from searchengine.store.problems import read_problems
 from searchengine.text.numbers import counted
 from searchengine.web.context import may, pulse, searcher, site
 from searchengine.web.queries.photos import has_pixels, photo_name
@@ -38,6 +39,7 @@ def install(app: Flask) -> None:
         can_judge,
         command,
         here,
+        index_problems,
         name_without_pixels,
         narrowed,
         pixels_url,
@@ -91,6 +93,10 @@ def here(**changes: object) -> str:
     arguments: dict[str, Any] = kept | changes | (request.view_args or {})
     arguments.pop("endpoint", None)
     return url_for(request.endpoint or "", **arguments)
+
+
+def index_problems() -> list[str]:
+    return read_problems(site().index.folder)
 
 
 def can_judge() -> bool:

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, render_template, request
 
-from searchengine.store.problems import read_problems
 from searchengine.store.status import read_notes, read_sources
 from searchengine.web.context import paging, searcher, site
 from searchengine.web.queries.status import (
@@ -25,7 +24,6 @@ def page() -> str:
         counts=counts(searcher()),
         manifest=snapshot.manifest,
         notes=read_notes(snapshot, bool(site().trainer.activity())),
-        problems=read_problems(snapshot.folder),
         sources=read_sources(snapshot),
         unlearned=site().index.corrections.unlearned(),
         skipped=skipped_files(searcher(), limit, offset),
