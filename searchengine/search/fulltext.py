@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from searchengine.arrays import Array, Columns
+from searchengine.search.caching import remembered
 from searchengine.search.found import listed, positions
 from searchengine.store.snapshot import Snapshot
 from searchengine.text.inflection import singulars
@@ -55,8 +56,9 @@ _NOWHERE = Occurrences(np.zeros(0, np.intp), np.zeros(0, np.int32), np.zeros(0, 
 
 
 class FullText:
-    def __init__(self, snapshot: Snapshot, rows_of: Callable[[Array], Array]) -> None:
-        self._snapshot, self._rows_of = snapshot, rows_of
+    def __init__(self, snapshot: Snapshot, row_of: Array) -> None:
+        """`row_of` has each image's row at its id."""
+        self._snapshot, self._rows_of = snapshot, row_of.take
         self.fields = {
             row["field_id"]: TextField(row["field"], row["role"])
             for row in snapshot.rows("FROM catalog.text_fields")
@@ -65,7 +67,7 @@ class FullText:
             {field.name for field in self.fields.values() if field.role not in ("name", "heading")}
         )
         self._captions = self._ids(lambda field: field.role == "caption")
-        self.anywhere = lru_cache(_TEXTS_KEPT)(self._anywhere)
+        self.anywhere = remembered(self._anywhere, _TEXTS_KEPT)
 
     def having(self, found: Occurrences, test: Callable[[TextField], bool]) -> Array:
         """For each occurrence, whether its field passes the test."""
@@ -115,7 +117,8 @@ class FullText:
 
     def _phrase(self, terms: list[str], field_ids: list[int], inflected: bool) -> Columns:
         """The postings of the first term that the others follow. The rarest are read first."""
-        forms = [self._forms(term) if inflected else [term] for term in terms[:MAX_PHRASE]]
+        language = self._snapshot.manifest.settings.language
+        forms = [_forms(term, language) if inflected else [term] for term in terms[:MAX_PHRASE]]
         known = self._look_up(form for each in forms for form in each)
         steps = [[known[form] for form in each if form in known] for each in forms]
         if not steps or not all(steps):
@@ -127,15 +130,6 @@ class FullText:
             kept = positions(postings["key"], found["key"]) >= 0 if found else slice(None)
             found = {name: column[kept] for name, column in (found or postings).items()}
         return found
-
-    def _forms(self, term: str) -> list[str]:
-        """The term, its singular and its regular plurals."""
-        if not term.isalpha() or len(term) < 3:
-            return [term]
-        language = self._snapshot.manifest.settings.language
-        guessed = [term[: len(term) - cut] + ending for cut, ending in _PLURAL_ENDINGS]
-        plurals = [form for form in guessed if term in singulars(form, language)]
-        return list(dict.fromkeys([term, *singulars(term, language), *plurals]))
 
     def _postings(
         self, terms: Iterable[tuple[int, int]], field_ids: list[int], among: Array | None = None
@@ -169,3 +163,13 @@ class FullText:
 
     def _ids(self, test: Callable[[TextField], bool]) -> list[int]:
         return [field_id for field_id, field in self.fields.items() if test(field)]
+
+
+@lru_cache(1024)
+def _forms(term: str, language: str) -> list[str]:
+    """The term, its singular and its regular plurals."""
+    if not term.isalpha() or len(term) < 3:
+        return [term]
+    guessed = [term[: len(term) - cut] + ending for cut, ending in _PLURAL_ENDINGS]
+    plurals = [form for form in guessed if term in singulars(form, language)]
+    return list(dict.fromkeys([term, *singulars(term, language), *plurals]))

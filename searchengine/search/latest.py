@@ -19,7 +19,7 @@ class Latest:
         with self._lock:
             stamp = self._pointer_stamp()
             if self._searcher is None or stamp != self._stamp:
-                # The old snapshot closes once the last search that uses it has ended.
+                # Nothing else holds the old snapshot, so it closes as its last search ends.
                 self._searcher, self._stamp = Searcher(open_published(self._folder)), stamp
             searcher = self._searcher
         searcher.snapshot.refresh_corrections()

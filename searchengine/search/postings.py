@@ -5,8 +5,8 @@ Images are rows, in order of id.
 
 import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from searchengine import ids
 from searchengine.arrays import Array, Columns, ranges
 from searchengine.lexicon.predict import STORED_FROM, Predictions, predict_words
 from searchengine.resources import sql
+from searchengine.search.caching import remembered
 from searchengine.search.filters import Filter
 from searchengine.search.found import listed
 from searchengine.search.fulltext import FullText
@@ -71,10 +72,10 @@ class Postings:
         self.picture_count = snapshot.manifest.picture_count
         self._row_of = np.full(self.image_ids.max(initial=0) + 1, -1)
         self._row_of[self.image_ids] = self.rows
-        self.text = FullText(snapshot, self.rows_of)
-        self.ranks = lru_cache(self._ranks)
-        self._kept = lru_cache(_LISTS_KEPT)(lambda read, _version, *arguments: read(*arguments))
-        self._filtered = lru_cache(_FILTERS_KEPT)(self._read_filtered)
+        self.text = FullText(snapshot, self._row_of)
+        self.ranks = remembered(self._ranks, 3)
+        self._kept = remembered(self._read, _LISTS_KEPT)
+        self._filtered = remembered(self._read_filtered, _FILTERS_KEPT)
         self._scoring = threading.Lock()
         self._scored: dict[int, Predictions] = {}
 
@@ -97,18 +98,18 @@ class Postings:
 
     def labels(self, word_id: int, broad: bool = True) -> Labels:
         """Those of the word and of every narrower one. It is quicker if known not to be `broad`."""
-        return self._until_corrected(self._read_labels, word_id, broad)
+        return self._until_corrected(Postings._read_labels, word_id, broad)
 
     def keyworded(self, word_ids: Sequence[int]) -> Columns:
         """The `rows` that have any of the words themselves, each with `word_id` and `source`."""
-        return self._until_corrected(self._read_keyworded, tuple(word_ids))
+        return self._until_corrected(Postings._read_keyworded, tuple(word_ids))
 
     def guesses(self, word_ids: Sequence[int], only_found: bool = False) -> Guesses:
         """The stored ones that nobody has rejected."""
-        return self._until_corrected(self._read_guesses, tuple(word_ids), only_found)
+        return self._until_corrected(Postings._read_guesses, tuple(word_ids), only_found)
 
     def done(self) -> Array:
-        return self._until_corrected(self._read_rows, "SELECT image_id FROM done")
+        return self._until_corrected(Postings._read_rows, "SELECT image_id FROM done")
 
     def undated(self) -> Array:
         return self.filtered(Filter("", "SELECT image_id FROM images WHERE date_from IS NULL"))
@@ -119,15 +120,15 @@ class Postings:
     def placed(self, word_ids: Sequence[int], place: str) -> Array:
         """The rows where the regions of any of the words have that place or size."""
         query = f"SELECT image_id FROM places WHERE word_id IN ({listed(word_ids)})"
-        return self._until_corrected(self._read_rows, f"{query} AND {PLACES[place]}")
+        return self._until_corrected(Postings._read_rows, f"{query} AND {PLACES[place]}")
 
     def named_regions(self) -> dict[tuple[int, str], int]:
         """(image_id, word) -> the largest region that a person gave that name."""
-        return self._until_corrected(self._read_named)[0]
+        return self._until_corrected(Postings._read_named)[0]
 
     def region_names(self) -> dict[int, str]:
         """region_id -> the name that a person gave it."""
-        return self._until_corrected(self._read_named)[1]
+        return self._until_corrected(Postings._read_named)[1]
 
     @cached_property
     def describer(self) -> "Describer":
@@ -167,6 +168,9 @@ class Postings:
     def _until_corrected(self, read: Callable[..., T], *arguments: object) -> T:
         kept: T = self._kept(read, self.snapshot.corrections_version, *arguments)
         return kept
+
+    def _read(self, read: Callable[..., Any], _corrections_version: int, *arguments: object) -> Any:
+        return read(self, *arguments)
 
     def _copies_of(self, pictures: Array) -> tuple[Array, Array]:
         by_picture, starts = self._copies
@@ -225,7 +229,7 @@ class Postings:
         return guesses.take(kept)
 
     def _rejections(self) -> Columns:
-        return self._until_corrected(self._read_rejections)
+        return self._until_corrected(Postings._read_rejections)
 
     def _read_rejections(self) -> Columns:
         found = self.snapshot.columns("SELECT image_id, word_id FROM rejections")

@@ -84,7 +84,7 @@ class Reader:
             return read
         rest = [part for part in parts if not self._is_plain(part)]
         plain = AllOf(tuple(self._phrasing.arrange(self._join_phrases(runs[0]))))
-        return [OrNamed(plain, " ".join(words)), *self._join_phrases(rest)]
+        return [OrNamed(plain, " ".join(words)), *self._phrasing.arrange(self._join_phrases(rest))]
 
     def _is_plain(self, part: object) -> bool:
         return isinstance(part, Typed) and not part.quoted and ":" not in part.text[:-1]

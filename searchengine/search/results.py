@@ -48,6 +48,7 @@ class Reading:
     """Words that the model cannot tell from these, and finds with them."""
     dropped: bool = False
     """It is unknown, and the rest of the request was searched without it."""
+    after_or: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from searchengine.arrays import Array
 from searchengine.lexicon.predict import STORED_FROM
 from searchengine.search import advice
 from searchengine.search.evidence import Confidence
-from searchengine.search.found import Found, listed
+from searchengine.search.found import Found
 from searchengine.search.matching import Matcher
 from searchengine.search.postings import MAX_SCORED_AFRESH, Postings
 from searchengine.search.public import public_image_ids
@@ -19,7 +19,7 @@ from searchengine.search.reading import Reader
 from searchengine.search.restricted import RestrictedSnapshot
 from searchengine.search.results import Match, Reading, Result, Results, Sort
 from searchengine.search.syntax import QueryError
-from searchengine.search.terms import Term, leaves, wanted_terms
+from searchengine.search.terms import Term, alternatives, leaves, wanted_terms
 from searchengine.search.vocabulary import Vocabulary, Word
 from searchengine.store.snapshot import Snapshot
 
@@ -159,8 +159,8 @@ class Searcher:
         image_ids = self.postings.image_ids[rows].tolist()
         if not image_ids:
             return []
-        query = f"FROM catalog.summaries WHERE image_id IN ({listed(image_ids)})"
-        images = {row["image_id"]: row for row in self.snapshot.rows(query)}
+        query = "FROM catalog.summaries WHERE image_id IN ?"
+        images = {row["image_id"]: row for row in self.snapshot.rows(query, [image_ids])}
         return [
             Result(
                 **images[image_id], probability=probability, matches=self._named(image_id, found)
@@ -172,7 +172,11 @@ class Searcher:
 
     def _reading(self, tree: object) -> list[Reading]:
         vocabulary, text = self.vocabulary, self.postings.text
-        return [advice.reading_of(*each, vocabulary, text) for each in leaves(tree)]
+        later = set(map(id, alternatives(tree)))
+        return [
+            replace(advice.reading_of(leaf, negated, vocabulary, text), after_or=id(leaf) in later)
+            for leaf, negated in leaves(tree)
+        ]
 
     def _named(self, image_id: int, matches: list[Match]) -> list[Match]:
         """A region that a person named is the one behind that word, and behind no other."""

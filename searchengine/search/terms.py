@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from searchengine.search.filters import Filter
 from searchengine.search.syntax import AllOf, AnyOf, Without
@@ -68,6 +69,17 @@ def leaves(node: object, negated: bool = False) -> Iterator[tuple[Term | Filter,
     elif isinstance(node, AllOf | AnyOf):
         for part in node.parts:
             yield from leaves(part, negated)
+
+
+def alternatives(node: object) -> Iterator[Term | Filter]:
+    """The leaves that come right after an OR."""
+    if isinstance(node, Without | OrNamed):
+        yield from alternatives(node.part)
+    elif isinstance(node, AllOf | AnyOf):
+        for n, part in enumerate(node.parts):
+            if n and isinstance(node, AnyOf):
+                yield from (leaf for leaf, _ in islice(leaves(part), 1))
+            yield from alternatives(part)
 
 
 def wanted_terms(node: object) -> list[Term]:

@@ -6,7 +6,8 @@ WITH counted AS (
         SELECT field, value, catalog.folded(value) AS folded
         FROM catalog.fields
         WHERE image_id IN ({image_ids})
-            AND role IS NULL AND length(value) <= 80 AND NOT list_contains($reserved, field)
+            AND role IS NULL AND NOT private AND length(value) <= 80
+            AND NOT list_contains($reserved, field)
     )
     GROUP BY field, catalog.terms_of(folded)
 ), recurring AS (

@@ -146,7 +146,7 @@ def test_a_bad_filter_names_its_cause(archive, query, cause):
 @pytest.mark.parametrize("query", ["", "kendal", "bear OR horse"])
 def test_a_facets_count_is_that_of_the_search_it_opens(archive, query):
     found = {facet.name: facet.values for facet in facets(archive.searcher, query)}
-    assert {"rights", "creator"} <= found.keys() and not {"title", "identifier"} & found.keys()
+    assert {"rights", "creator"} <= found.keys() and not {"title", "donor"} & found.keys()
     for value in (value for values in found.values() for value in values):
         assert value.photos == archive.search(value.query).total < archive.search(query).total
     assert found["rights"][0].value.lower() == "cleared"

@@ -1,6 +1,5 @@
 """What a searcher knows once it is restricted to the public photos."""
 
-import gc
 from dataclasses import asdict
 
 import pytest
@@ -22,14 +21,14 @@ def test_no_table_of_its_snapshot_holds_a_secret(archive, public):
     listed = archive.snapshot.rows(
         "SELECT DISTINCT if(database_name = 'memory', schema_name, database_name) || '.' "
         "|| table_name AS name FROM duckdb_columns() WHERE NOT internal "
-        "AND database_name IN ('memory', 'catalog', 'lexicon') AND schema_name <> 'results'"
+        "AND database_name IN ('memory', 'catalog', 'lexicon') "
+        "AND schema_name IN ('main', 'internal')"
     )
-    # The terms only lead to postings, and a preview is read from `location`.
+    # The terms only lead to postings.
     names = {row["name"] for row in listed} - {"catalog.terms"}
     assert {"main.fields", "internal.words", "catalog.images"} < names
     for name in names:
-        query = f"SELECT COLUMNS(lambda c: c <> 'location')::VARCHAR FROM {name}"
-        held = str(public.snapshot.rows(query)).lower()
+        held = str(public.snapshot.rows(f"SELECT COLUMNS(*)::VARCHAR FROM {name}")).lower()
         assert not [s for s in SECRETS if s != "0007" and s in held], name
         assert "1962_0007" not in held and str(archive.path.parent).lower() not in held, name
 
@@ -93,7 +92,6 @@ def test_it_follows_corrections(own_archive):
     own_archive.corrections.confirm(first, "quagga")
     assert not restricted().sees(first) and not restricted().vocabulary.exactly("lantern")
     assert restricted().sees(second)
-    gc.collect()
     query = "SELECT count(*) FROM duckdb_databases() WHERE database_name LIKE 'restricted%'"
     assert own_archive.snapshot.value(query) == 1
 

@@ -31,6 +31,11 @@ FROM memory.internal.trained_spellings
 SEMI JOIN visible.words USING (word_id)
 WHERE (SELECT guesses FROM visible.settings);
 
+CREATE OR REPLACE VIEW catalog_views.images AS
+SELECT * REPLACE (parse_filename(path) AS path, NULL::BLOB AS location, 0 AS directory_id)
+FROM catalog.main.images
+SEMI JOIN visible.images AS shown USING (image_id);
+
 -- A region whose name is hidden is a region without a name.
 CREATE OR REPLACE VIEW internal.regions AS
 SELECT regions.* REPLACE (named.word_id AS word_id)
