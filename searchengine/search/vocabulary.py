@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 from searchengine.resources import sql
@@ -40,6 +40,8 @@ class Word:
     """A term of the thesaurus, which no photo need have."""
     broad: bool = False
     """It has narrower words."""
+    merged_since_training: bool = False
+    """The model still scores several of its spellings."""
 
     @property
     def is_searchable(self) -> bool:
@@ -84,6 +86,7 @@ class Vocabulary:
         self._snapshot = snapshot
         self._read: dict[int, Word | None] = {}
         self._expanded: dict[int, list[Word]] = {}
+        self.containing = lru_cache(64)(self._containing)
 
     @cached_property
     def words(self) -> list[Word]:
@@ -115,7 +118,7 @@ class Vocabulary:
         others = self.by_id(n for name in self._forms(text) for n in self._names.any_form(name))
         return exact + [word for word in others if word.kind == "thing"]
 
-    def containing(self, text: str) -> list[Word]:
+    def _containing(self, text: str) -> list[Word]:
         """The other words with photos that have this one inside: "Canada Goose" for "geese"."""
         forms = [form for form in self._forms(text) if form]
         names = {name for form in forms for name in self._names.around(form)}.difference(forms)
@@ -126,6 +129,8 @@ class Vocabulary:
     def expand(self, word: Word) -> list[Word]:
         """The word, then all else whose stored predictions a search for it takes in: narrower
         words, and spellings that were merged since training, which have their word's `word_id`."""
+        if not (word.broad or word.merged_since_training):
+            return [word]
         if word.word_id not in self._expanded:
             rows = self._snapshot.rows(sql("store/predicted_under"), {"word_id": word.word_id})
             owners = {each.word_id: each for each in self.by_id(row["word_id"] for row in rows)}
@@ -138,7 +143,9 @@ class Vocabulary:
         """Commonest first; words that begin so come before those with a later part that does."""
         query = sql("store/completions").format(columns=_COLUMNS)
         rows = self._snapshot.rows(query, {"start": fold(text), "limit": limit})
-        return [Word(**row) for row in rows]
+        words = [Word(**row) for row in rows]
+        self._read |= {word.word_id: word for word in words}
+        return words
 
     def resembling(self, text: str, count: int = 3) -> list[Word]:
         """Those that it may be a slip for, or the start of."""

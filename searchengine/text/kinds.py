@@ -63,10 +63,6 @@ def classify(words: Sequence[WordUse], language: str = "en", quick: bool = False
     return decide(gather_evidence(words), language, quick)
 
 
-def decide_kinds(words: Sequence[WordUse]) -> list[Kind]:
-    return [guess.kind for guess in classify(words)]
-
-
 def gather_evidence(words: Sequence[WordUse]) -> list[Evidence]:
     cased = [word.text for word in words if word.text[:1].lower() != word.text[:1].upper()]
     lower = sum(text[0].islower() for text in cased)

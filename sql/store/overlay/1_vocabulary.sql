@@ -39,6 +39,7 @@ SELECT
     vocabulary.*,
     coalesce(predicted, false) AS predicted,
     spelling_id AS trained_id,
+    coalesce(has_others, false) AS merged_since_training,
     model_word_id,
     cutoff,
     coalesce(
