@@ -77,6 +77,8 @@ def _is_german_noun(forms: Mapping[str, str], word: str) -> bool:
     """Every noun has a capital, but a name has no ending other than -s."""
     if (noun := forms.get(word.capitalize())) is None:
         return False
+    if noun.endswith(("chen", "lein")):  # a diminutive is its own plural
+        return True
     mutated = re.sub(
         "[aou](?=u?[^aeiou]*(?:e[lnr])?$)", lambda v: v[0].translate(_UMLAUTS), noun.lower()
     )

@@ -95,8 +95,8 @@ class Looks:
             return self._native(word)
         locales, size = names.given_name_locales(name), names.population(name)
         is_foreign = word.lower() in self._foreign
-        if is_foreign and name != word.lower() and not locales:  # "montaña" is not Montana
-            return THING
+        if is_foreign and name != word.lower() and names.is_region(name):
+            return UNKNOWN if word.istitle() else THING  # "montaña" is not Montana
         if names.is_region(name) or (size >= _CITY and not locales):
             return PLACE
         if is_foreign:
@@ -132,7 +132,8 @@ class Looks:
             return UNKNOWN if word.islower() else MAYBE_PERSON
         if word.islower():
             return THING
-        if locales > 5 or (is_name and names.is_given_name(name)):
+        is_pet_name = len(name) <= 3 or name.endswith(("y", "ie"))  # "Pat", "Dolly"
+        if locales > 5 or ((is_name or is_pet_name) and names.is_given_name(name)):
             return MAYBE_PERSON
         if is_name and names.population(name) >= _CITY:
             return MAYBE_PLACE
@@ -232,6 +233,14 @@ class Looks:
             return THING if is_thing or (ends_in_thing and is_of_a_place) else UNKNOWN
         if not self.is_native(last) and (ends_in_name and is_proper(last)):
             return MAYBE_PERSON
+        is_capitalised = len(words) == 2 and not last.islower()
+        may_start_name = fold(first) in _RANKS or names.is_given_name(fold(first))
+        if (
+            is_capitalised
+            and not ends_in_thing
+            and ((may_start_name and not is_everyday(first)) or self._single(last).kind == "person")
+        ):
+            return MAYBE_PERSON
         # "Tiger Woods" and "Pine Woods" look alike.
         is_surname = fold(last) in names.surnames("en_US") and (
             not ends_in_thing or (last.lower().endswith("s") and not singulars(fold(last)))
@@ -290,8 +299,4 @@ def _east_asian(text: str) -> Guess:
         return MAYBE_PERSON if len(name) == 3 and name[0] in family else THING
     if script(name) != "CJK":
         return THING
-    in_japanese_names = "".join(names.surnames("ja_JP"))
-    starts_like_name = name[0] in chinese or (
-        len(name) > 2 and any(letter in in_japanese_names for letter in name[:2])
-    )
-    return MAYBE_PERSON if starts_like_name else UNKNOWN if len(name) > 3 else THING
+    return MAYBE_PERSON if name[0] in chinese else UNKNOWN if len(name) > 2 else THING
