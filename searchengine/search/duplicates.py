@@ -8,7 +8,10 @@ from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
 from searchengine.text.spelling import SAME_LETTERS, near_spellings
 
-MIN_PROBABILITY = 0.5
+MIN_PROBABILITY = 0.3
+"""Saying no takes one key, so a pair is worth asking about well below even odds."""
+MAX_BY_MEANING = 2000
+"""The commonest things. The text model takes 60 ms for each word that it has not read yet."""
 
 Reason = Literal["spelling", "meaning"]
 
@@ -46,7 +49,10 @@ def find_duplicates(snapshot: Snapshot) -> list[Duplicate]:
         "WHERE (photos > 0 AND (shown OR photos >= 4)) OR controlled ORDER BY photos DESC, word_id"
     )
     words = [_Word(**row) for row in rows]
-    pairs = list(_by_spelling(words, snapshot.manifest.settings.language))
+    pairs = [
+        *_by_spelling(words, snapshot.manifest.settings.language),
+        *_by_meaning(snapshot, words),
+    ]
     pairs = sorted((pair for pair in pairs if pair[0] >= MIN_PROBABILITY), key=lambda p: -p[0])
     word_ids = list({word.word_id for pair in pairs for word in pair[2:]})
     related = snapshot.rows(sql("words/related_pairs"), {"word_ids": word_ids})
@@ -81,3 +87,16 @@ def _by_spelling(words: list[_Word], language: str) -> Iterator[_Pair]:
         # Anna and Anne are two people, and Bern is no barn.
         if probability == SAME_LETTERS or first.kind == "thing" or first.in_doubt:
             yield probability, "spelling", first, second
+
+
+def _by_meaning(snapshot: Snapshot, words: list[_Word]) -> Iterator[_Pair]:
+    things = [word for word in words if word.photos and word.kind == "thing"][:MAX_BY_MEANING]
+    if len(things) < 2 or not snapshot.manifest.text_model:
+        return
+    from searchengine.search.similar_words import similar_words
+    from searchengine.vision.encoders import siglip
+
+    if siglip.is_prepared() and len(snapshot.text_read):
+        word_ids, texts = [word.word_id for word in things], [word.word for word in things]
+        for one, other, probability in similar_words(snapshot, word_ids, texts):
+            yield probability, "meaning", things[one], things[other]

@@ -11,19 +11,17 @@ from typing import NamedTuple
 
 from searchengine.text import proper_names as names
 from searchengine.text.common_words import foreign_words, is_everyday
-from searchengine.text.inflection import fold, singulars, without_full_stop
-from searchengine.text.looks import (
+from searchengine.text.guesses import (
     MAYBE_PERSON,
     MAYBE_PLACE,
     PERSON,
     PLACE,
     THING,
-    TOWN,
     UNKNOWN,
     Guess,
-    Looks,
-    tokens,
 )
+from searchengine.text.inflection import fold, singulars, without_full_stop
+from searchengine.text.looks import TOWN, Looks, tokens
 from searchengine.text.tags import tag_kind
 from searchengine.text.wordlists import language_code, plain, word_list
 from searchengine.text.words import Kind, word_key

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
 
+from searchengine.text import east_asian
 from searchengine.text import proper_names as names
 from searchengine.text.common_words import has_dictionary, is_common, is_everyday, is_proper, script
+from searchengine.text.guesses import (
+    MAYBE_PERSON,
+    MAYBE_PLACE,
+    PERSON,
+    PLACE,
+    THING,
+    UNKNOWN,
+    Guess,
+)
 from searchengine.text.inflection import fold, singulars
 from searchengine.text.wordlists import dictionary, function_words
-from searchengine.text.words import Kind
-
-
-class Guess(NamedTuple):
-    kind: Kind
-    in_doubt: bool = False
-
-
-THING, PERSON, PLACE = Guess("thing"), Guess("person"), Guess("place")
-UNKNOWN = Guess("thing", True)
-MAYBE_PERSON, MAYBE_PLACE = Guess("person", True), Guess("place", True)
 
 TOWN = 20_000
 """Smaller places bear the name of almost any word: Sunset, Meadow, Eagle."""
@@ -47,6 +45,7 @@ _LANDMARKS = frozenset(
     "mountains glacier coast province".split()
 )
 _QUALIFIER = re.compile(r" ?\(.*\)$|,? (?:jr|sr|ii|iii|iv)\.?$|,? \d{4}-\d{0,4}$", re.IGNORECASE)
+_LIFE_SPAN = re.compile(r",.*[,(] ?\d{4}\??-(?:\d{4})?\)?$")  # "Bull, Sitting, 1831-1890"
 _TAXON = re.compile(
     r"[a-z]{2,}(?:idae|aceae|inae|oideae?|iformes|optera|ophyta|mycota|opoda|opsida)"
 )
@@ -70,11 +69,13 @@ class Looks:
     def guess(self, text: str) -> Guess:
         if is_everyday(text):
             return THING
+        if _LIFE_SPAN.search(text):
+            return PERSON
         name = _QUALIFIER.sub("", text).replace("_", " ")
         if not (words := tokens(name)) or len(words) > 6:
             return PERSON if any(map(self._is_only_a_given_name, words)) else THING
-        if script(words[0]) in ("CJK", "HIRAGANA", "KATAKANA", "HANGUL"):
-            return _east_asian(name)
+        if script(words[0]) in east_asian.SCRIPTS:
+            return east_asian.guess(name)
         if any(map(str.isdigit, name)):  # "Plot 7", "F-16"
             return MAYBE_PERSON if any(map(self._is_only_a_given_name, words)) else THING
         return self._single(words[0]) if len(words) == 1 else self._phrase(name, words)
@@ -277,26 +278,3 @@ def _is_species(words: list[str]) -> bool:
         and not names.is_surname(epithet)
         and all(word.islower() for word in words[1:])
     )
-
-
-def _east_asian(text: str) -> Guess:
-    """With neither capitals nor dictionaries to go by: a name is a surname and a little more."""
-    name = fold(text).replace(" ", "")
-    if len(name) == 1:
-        return THING
-    if names.is_region(name) or (len(name) > 2 and name[-1] in "市県县省区町村島岛"):
-        return PLACE
-    if re.search("[・·＝]|(?:さん|ちゃん|くん|先生|氏)$", name):
-        return PERSON
-    chinese = names.surnames("zh_CN") | names.surnames("zh_TW")
-    family = chinese | names.surnames("ja_JP") | names.surnames("ko_KR")
-    for at in (1, 2, 3):
-        if name[:at] in family and len(name) > 2 and (at > 1 or names.is_given_name(name[at:])):
-            return PERSON
-    if names.is_given_name(name) or name in family:
-        return MAYBE_PERSON
-    if script(name) == "HANGUL":
-        return MAYBE_PERSON if len(name) == 3 and name[0] in family else THING
-    if script(name) != "CJK":
-        return THING
-    return MAYBE_PERSON if name[0] in chinese else UNKNOWN if len(name) > 2 else THING
