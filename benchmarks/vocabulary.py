@@ -1,12 +1,12 @@
 """Measures the tidying of a vocabulary.
 
     python benchmarks/vocabulary.py kinds
-    python benchmarks/vocabulary.py duplicates DATA/coco WORK
+    python benchmarks/vocabulary.py duplicates DATA/coco WORK ["notebook computer=laptop" ...]
     python benchmarks/vocabulary.py import WORK [TERMS]
 
-`kinds` uses the model-labelled words of word_kinds.txt, which were written after the rules and never
-used to change them. `duplicates` needs a folder with images/, train.csv, test.csv, and a messy.csv
-that has train.csv's words in variants, with some dropped.
+`kinds` uses the model-labelled words of word_kinds.txt. `duplicates` needs a folder with images/,
+train.csv, test.csv, and a messy.csv that has train.csv's words in variants, with some dropped. What
+a variant stands for is inferred from its photos; VARIANT=WORD settles one that they leave open.
 """
 
 import csv
@@ -49,17 +49,17 @@ def kinds() -> None:
             report(f"{plural} {outcome}", figure + (f" ({', '.join(words)})" if is_wrong else ""))
 
 
-def duplicates(data: str, work: str) -> None:
+def duplicates(data: str, work: str, *settled: str) -> None:
     folder, scratch = Path(data), Path(work)
     train, messy, test = (_table(folder / f"{name}.csv") for name in ("train", "messy", "test"))
-    meanings = _meanings(train, messy)
+    meanings = _meanings(train, messy) | dict(each.split("=") for each in settled)
     index = Index(scratch / "messy")
     index.index(folder / "images", folder / "messy.csv", open_vocabulary=True)
 
-    spelled = index.sql(
-        "SELECT spelling, word_id FROM spellings SEMI JOIN keywords USING (word_id)"
-    )
-    meant = {word_id: meanings[word_key(spelling)] for spelling, word_id in spelled.rows}
+    ids = {
+        word_key(text): n for text, n in index.sql("SELECT spelling, word_id FROM spellings").rows
+    }
+    meant = {ids[key]: meaning for key, meaning in meanings.items()}
     offered = index.words.duplicates()
     right = [pair for pair in offered if meant[pair.word_id] == meant[pair.into_id]]
     # No pair closes a circle, so each right one leaves one variant fewer.

@@ -27,7 +27,10 @@ def guess(text: str) -> Guess:
     if names.is_given_name(name) or name in family:
         return MAYBE_PERSON
     if script(name) == "HANGUL":
-        return MAYBE_PERSON if len(name) == 3 and name[0] in family else THING
+        return THING if len(name) != 3 else MAYBE_PERSON if name[0] in family else UNKNOWN
     if script(name) != "CJK":
         return THING
-    return MAYBE_PERSON if name[0] in chinese else UNKNOWN if len(name) > 2 else THING
+    if name[0] in chinese:
+        return MAYBE_PERSON
+    in_given_names = "".join(names.given_names("ja_JP"))
+    return UNKNOWN if len(name) > 2 or name[0] in in_given_names or name[1] in "子郎美太" else THING

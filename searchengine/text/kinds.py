@@ -53,6 +53,8 @@ class Evidence(NamedTuple):
     hint_is_branch: bool = False
     stands_out: bool = False
     """It has a capital in a collection that writes its words without."""
+    has_chosen_capital: bool = False
+    """It has one in a collection that does not give every word a capital."""
     has_both_numbers: bool = False
 
 
@@ -65,6 +67,7 @@ def gather_evidence(words: Sequence[WordUse]) -> list[Evidence]:
     cased = [word.text for word in words if word.text[:1].lower() != word.text[:1].upper()]
     lower = sum(text[0].islower() for text in cased)
     writes_lower_case = lower >= max(_ENOUGH_WORDS, _LOWER_CASE_SHARE * len(cased))
+    mixes_cases = lower >= max(_ENOUGH_WORDS, (1 - _LOWER_CASE_SHARE) * len(cased))
     keys = {word_key(word.text) for word in words}
     paired = {
         each
@@ -77,6 +80,7 @@ def gather_evidence(words: Sequence[WordUse]) -> list[Evidence]:
             without_full_stop(word.text),
             *_hint(word),
             stands_out=writes_lower_case and word.text.istitle(),
+            has_chosen_capital=mixes_cases and word.text.istitle(),
             has_both_numbers=word_key(word.text) in paired,
         )
         for word in words
@@ -147,8 +151,12 @@ def _decide(word: Evidence, looks: Looks) -> Guess:
 def _in_its_collection(word: Evidence, look: Guess) -> Guess:
     if look == UNKNOWN and word.has_both_numbers:
         return THING
-    if look == THING and word.stands_out and not word.has_both_numbers:
-        name = fold(word.text)
+    if look != THING or word.has_both_numbers:
+        return look
+    name = fold(word.text)
+    if word.has_chosen_capital and not is_everyday(name) and names.is_given_name(name):
+        return MAYBE_PERSON
+    if word.stands_out:
         if names.given_name_locales(name) or (names.is_surname(name) and not is_everyday(name)):
             return MAYBE_PERSON
         if names.population(name) >= TOWN and not is_everyday(name):

@@ -15,12 +15,12 @@ from searchengine.text.guesses import (
     UNKNOWN,
     Guess,
 )
-from searchengine.text.inflection import fold, singulars
+from searchengine.text.inflection import fold
 from searchengine.text.wordlists import dictionary, function_words
 
 TOWN = 20_000
 """Smaller places bear the name of almost any word: Sunset, Meadow, Eagle."""
-_CITY = 300_000
+_CITY, _METROPOLIS = 300_000, 1_000_000
 _WIDESPREAD = 10
 """In this many locales, a given name outweighs a rare word: Julia, Martin."""
 
@@ -44,6 +44,7 @@ _LANDMARKS = frozenset(
     "cathedral abbey palace tower station airport university museum national desert sea ocean "
     "mountains glacier coast province".split()
 )
+_BEFORE_PLACES = frozenset("lake loch mount mt isle cape fort port st".split())
 _QUALIFIER = re.compile(r" ?\(.*\)$|,? (?:jr|sr|ii|iii|iv)\.?$|,? \d{4}-\d{0,4}$", re.IGNORECASE)
 _LIFE_SPAN = re.compile(r",.*[,(] ?\d{4}\??-(?:\d{4})?\)?$")  # "Bull, Sitting, 1831-1890"
 _TAXON = re.compile(
@@ -105,7 +106,7 @@ class Looks:
                 return MAYBE_PERSON if word.islower() or locales < _WIDESPREAD else PERSON
             if locales or (is_proper(word) and (size or names.is_surname(name) or word.istitle())):
                 return MAYBE_PLACE if size else MAYBE_PERSON
-            return MAYBE_PLACE if size >= 5 * TOWN else THING
+            return MAYBE_PLACE if size >= 2 * TOWN else THING
         if locales > 1 or (locales and is_proper(word)):
             return PERSON
         is_personal = names.is_given_name(name) or names.is_surname(name)
@@ -131,13 +132,13 @@ class Looks:
         is_english_name = any(name in names.given_names(each) for each in ("en_US", "en_GB"))
         if is_english_name or (is_name and locales > 3):
             return UNKNOWN if word.islower() else MAYBE_PERSON
+        if is_name and names.population(name) >= (_METROPOLIS if word.islower() else _CITY):
+            return MAYBE_PLACE
         if word.islower():
             return THING
         is_pet_name = len(name) <= 3 or name.endswith(("y", "ie"))  # "Pat", "Dolly"
         if locales > 5 or ((is_name or is_pet_name) and names.is_given_name(name)):
             return MAYBE_PERSON
-        if is_name and names.population(name) >= _CITY:
-            return MAYBE_PLACE
         return THING
 
     def _phrase(self, text: str, words: list[str]) -> Guess:
@@ -151,13 +152,16 @@ class Looks:
         is_plain = all(map(self.is_ordinary, words))
         if names.population(fold(text)) >= (_CITY if is_plain else 1):
             return PLACE
+        is_titled_place = fold(words[0]) in _BEFORE_PLACES and words[1].istitle()
+        if is_titled_place and is_plain and not is_everyday(words[-1]):
+            return MAYBE_PLACE  # "Lake Superior", "St Ives"
         if _is_species(words) and not self.is_native(words[1]):
             return THING
         if self._has_title(text, words):
             return PERSON
         linking = function_words(self._language) | function_words("en") | _PARTICLES
         content = [word for word in words if word.lower() not in linking and len(word) > 1]
-        if re.match(r"[^\W\d]\. ?\w\w", text) or (
+        if re.match(r"(?:[^\W\d]\. ?)+\w\w", text) or (
             words[1] == "the" and words[0].istitle() and not is_everyday(words[0])
         ):
             return MAYBE_PERSON  # "M. Curie", "Akela the wolf"
@@ -211,6 +215,8 @@ class Looks:
             if ends_in_name or names.is_given_name(fold(last)):
                 return MAYBE_PERSON if is_everyday(first) else PERSON
             return UNKNOWN if last.islower() else MAYBE_PERSON
+        if len(words) == 2 and _is_plural_surname(last):
+            return MAYBE_PERSON  # "Tiger Woods" and "Pine Woods" look alike
         start = self._single(first)
         if (
             _is_adjective(first)
@@ -242,10 +248,7 @@ class Looks:
             and ((may_start_name and not is_everyday(first)) or self._single(last).kind == "person")
         ):
             return MAYBE_PERSON
-        # "Tiger Woods" and "Pine Woods" look alike.
-        is_surname = fold(last) in names.surnames("en_US") and (
-            not ends_in_thing or (last.lower().endswith("s") and not singulars(fold(last)))
-        )
+        is_surname = fold(last) in names.surnames("en_US") and not ends_in_thing
         return MAYBE_PERSON if is_surname and len(words) == 2 else THING
 
     def _is_only_a_given_name(self, word: str) -> bool:
@@ -257,6 +260,11 @@ class Looks:
         """Of two ordinary words: "paddleboard"."""
         splits = ((name[:at], name[at:]) for at in range(4, len(name) - 2))
         return any(self.is_native(start) and is_everyday(end) for start, end in splits)
+
+
+def _is_plural_surname(word: str) -> bool:
+    name = fold(word)
+    return name.endswith("s") and name in names.surnames("en_US") and not name.endswith("ss")
 
 
 def _is_adjective(word: str) -> bool:
