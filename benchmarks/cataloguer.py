@@ -1,15 +1,13 @@
 """A simulated cataloguer takes photos to their true keywords on the cataloguing screen.
 
     python benchmarks/cataloguer.py INDEX TRUTH.csv [--browser N]
-    python benchmarks/cataloguer.py INDEX TRAIN.csv --leave-one-out [--voting trust=0.5 ...]
 
 The index has the table's photos without their keywords; it is copied, and the copy is worked on
 through the screen's own requests, with no training in between. The cataloguer mends the first
 wrong tick in the list, or else types the first missing word, looks again, and presses Enter when
 all is right. Each of those is one action. They never use the key for the previous photo's words.
 
-With --leave-one-out the table is the one that the index was given, and each photo in turn is
-treated as if it had no keywords. Nothing is saved. That is how `Voting` is chosen.
+To choose a setting, give the index a part of the training table, and this the rest.
 """
 
 import argparse
@@ -25,7 +23,7 @@ from pathlib import Path
 from common import report, serving
 
 from searchengine import Index
-from searchengine.search.suggesting import Suggester, Suggestion, Voting
+from searchengine.search.suggesting import Suggestion
 from searchengine.text.words import word_key
 from searchengine.web import create_app
 
@@ -52,12 +50,14 @@ _ENTER_TO_PHOTO = """async () => {
 
 def mend(truth: list[str], shown: Sequence[Suggestion], suggest: Suggest) -> Counter[str]:
     """The actions that one photo takes."""
-    actions, present, absent = Counter(["Enter"]), list[str](), list[str]()
+    actions, absent = Counter(["Enter"]), list[str]()
+    present = [each.word for each in shown if each.ticked]
     while True:
         wrong = next((each for each in shown if each.ticked != (each.word in truth)), None)
         offered = [each.word for each in shown]
         if wrong:
             (absent if wrong.ticked else present).append(wrong.word)
+            present = [word for word in present if word not in absent]
             actions["number keys"] += 1
         elif missing := [word for word in truth if word not in (*present, *offered)]:
             present.append(missing[0])
@@ -90,20 +90,6 @@ def on_the_screen(index: Index, truth: dict[int, list[str]]) -> list[Counter[str
         costs.append(mend(words, [Suggestion(**each) for each in cards[0]["suggestions"]], suggest))
         post("/api/corrections", action="save", image_ids=[image_id], confirmed=words, done=True)
     return costs
-
-
-def leaving_one_out(
-    index: Index, truth: dict[int, list[str]], voting: Voting
-) -> list[Counter[str]]:
-    suggester = Suggester(index.snapshot, voting)
-    return [
-        mend(
-            as_spelled(index, words),
-            suggester.suggest(image_id),
-            lambda *ticks, image_id=image_id: suggester.suggest(image_id, *ticks),
-        )
-        for image_id, words in truth.items()
-    ]
 
 
 def milliseconds_to_next_photo(index: Path, photos: int) -> list[float]:
@@ -141,18 +127,12 @@ def main() -> None:
     parser.add_argument("table", type=Path, help="with the columns file and keywords")
     parser.add_argument("--photos", type=int, help="only the table's first so many")
     parser.add_argument("--browser", type=int, metavar="N", help="also time N presses of Enter")
-    parser.add_argument("--leave-one-out", action="store_true")
-    parser.add_argument("--voting", nargs="*", default=[], metavar="NAME=NUMBER")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SEARCHENGINE_DATA"] = scratch  # for the backups of the copies' corrections
         index = Index(shutil.copytree(given.index, Path(scratch, "worked")))
         truth = dict(list(read_truth(index, given.table).items())[: given.photos])
-        if given.leave_one_out:
-            changes = {name: float(n) for name, n in (each.split("=") for each in given.voting)}
-            costs = leaving_one_out(index, truth, Voting(**changes))
-        else:
-            costs = on_the_screen(index, truth)
+        costs = on_the_screen(index, truth)
         total = sum(costs, Counter[str]())
         parts = ", ".join(f"{name} {count / len(costs):.2f}" for name, count in total.items())
         report(f"Actions a photo, on {len(costs)}", f"{total.total() / len(costs):.2f} ({parts})")

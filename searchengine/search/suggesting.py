@@ -1,8 +1,11 @@
 """Suggests words for the photo that a person is keywording, following what they tick.
 
 The model's probabilities know nothing of the ticks, nor of the photos done since it was trained.
-Both come in through *neighbours*: the most similar photos that have keywords, each of which votes
-for its own words, and counts for less the more it disagrees with the ticks.
+Both come in through *neighbours*: the most similar photos that have keywords. Each votes for its
+own words, and counts for less the more it disagrees with the ticks.
+
+The ticks are set once, and only the unticked words on offer follow. Letting the ticks follow too
+saved no actions on training photos, and a person must then read the list twice.
 """
 
 from collections.abc import Collection, Sequence
@@ -13,45 +16,33 @@ from typing import NamedTuple
 import numpy as np
 
 from searchengine.arrays import Array, unit
-from searchengine.lexicon.predict import STORED_FROM
 from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
 
 SLOTS = 10
 """One for each number key."""
-TICKED_FROM = 0.5
-"""A wrong tick and a missing one each cost one action."""
 
 MAX_EXAMPLES = 10_000
 MAX_DONE_EXAMPLES = 2000
 NEIGHBOURS = 300
 _PHOTOS_KEPT = 64
 
-
-class Voting(NamedTuple):
-    """How the neighbours vote; benchmarks/cataloguer.py can score others on training photos."""
-
-    sharpness: float = 10.0
-    """A neighbour's weight is exp(sharpness * (similarity - 1))."""
-    lacking: float = 0.03
-    """Multiplies the weight of a neighbour for each ticked word that it lacks."""
-    having: float = 0.2
-    """And for each unticked word that it has."""
-    prior: float = 0.002
-    """The weight with which the model's own probabilities join the vote."""
-    trust: float = 0.3
-    """How far the log odds move from the model's to the vote's, before anything is ticked."""
-    following: float = 0.7
-    """The share of the vote's answer to the ticks that is passed on."""
-    floor: float = 0.02
-    """The probability of a word for which the model stored none."""
+# These were chosen on held-out training photos of Corel-5k, COCO and MSRC, by the actions needed.
+TICKED_FROM = 0.6
+MODEL_WEIGHT = 0.2
+"""In a vote, beside exp(sharpness * (similarity - 1)) for each neighbour."""
+TICK_SHARPNESS = 20
+"""Only a neighbour that is nearly the same picture outvotes the model."""
+OFFER_SHARPNESS = 10
+LACKING, HAVING = 0.1, 0.5
+"""A neighbour's weight shrinks so for each ticked word it lacks, and unticked one it has."""
 
 
 @dataclass(frozen=True)
 class Suggestion:
     word: str
-    probability: float
-    """It orders the words and decides the tick, but is not calibrated."""
+    merit: float
+    """From 0 to 1. It orders the words, and is not a calibrated probability."""
     ticked: bool
     region_id: int | None
 
@@ -72,13 +63,9 @@ class Evidence(NamedTuple):
 class Suggester:
     """For one snapshot, whose corrections it follows. Safe to share between threads."""
 
-    def __init__(self, snapshot: Snapshot, voting: Voting | None = None) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._voting = voting or Voting()
         self._evidence = lru_cache(_PHOTOS_KEPT)(self._read_evidence)
-
-    def evidence(self, image_id: int) -> Evidence:
-        return self._evidence(image_id, self._snapshot.corrections_version)
 
     def suggest(
         self,
@@ -89,21 +76,22 @@ class Suggester:
     ) -> list[Suggestion]:
         """The words for the number keys, given those that a person has ticked and unticked.
 
-        A word that is `offered` already keeps its key for as long as it deserves one.
+        While nothing is `offered` yet, the likely words are ticked too. A word that is offered
+        keeps its key for as long as it deserves one.
         """
-        evidence = self.evidence(image_id)
-        chances = probabilities(evidence, present, absent, self._voting)
-        likely = dict(zip(evidence.words, chances.tolist(), strict=True))
-        decided = {*present, *absent}
-        open_words = sorted(likely.keys() - decided, key=lambda word: (-likely[word], word))
+        evidence = self._evidence(image_id, self._snapshot.corrections_version)
+        likely = [] if offered else likely_words(evidence)
+        likely = [word for word in likely if word not in (*present, *absent)][:SLOTS]
+        ticked = {*present, *likely}
+        decided = {*ticked, *absent}
+        chances = merits(evidence, ticked, absent).tolist()
+        merit = dict(zip(evidence.words, chances, strict=True))
+        open_words = sorted(merit.keys() - decided, key=lambda word: (-merit[word], word))
         return [
             Suggestion(
-                word,
-                round(likely.get(word, 0), 3),
-                word in present if word in decided else likely[word] >= TICKED_FROM,
-                evidence.region_ids.get(word),
+                word, round(merit.get(word, 0), 3), word in ticked, evidence.region_ids.get(word)
             )
-            for word in _seated(offered, decided, open_words)
+            for word in _seated(offered or likely, decided, open_words)
         ]
 
     def _read_evidence(self, image_id: int, _corrections_version: int) -> Evidence:
@@ -114,7 +102,7 @@ class Suggester:
         given = snapshot.columns(sql("search/neighbour_words").format(image_ids=listed))
         parameters = {"image_id": image_id, "picture_id": picture}
         stored = snapshot.rows(sql("search/stored_words"), parameters)
-        likely = {r["word"]: r["probability"] for r in stored if r["probability"] >= STORED_FROM}
+        likely = {row["word"]: row["probability"] for row in stored}
         words = sorted({*given["word"], *(row["word"] for row in stored)})
         columns = {word: n for n, word in enumerate(words)}
         has = np.zeros((len(image_ids), len(words)), bool)
@@ -148,7 +136,7 @@ class Suggester:
         nearest = others[np.argsort(-similarities[others], kind="stable")[:NEIGHBOURS]]
         image_ids = np.r_[keyworded["image_id"], done["image_id"]][nearest]
         order = np.argsort(image_ids)
-        return image_ids[order], similarities[nearest][order]
+        return image_ids[order], similarities[nearest][order].astype(float)
 
     @cached_property
     def _keyworded(self) -> tuple[dict[str, Array], Array]:
@@ -165,35 +153,29 @@ class Suggester:
         return unit(unit(self._snapshot.vectors["photo_vectors"][pictures]) - self._mean)
 
 
-def probabilities(
-    evidence: Evidence, present: Collection[str], absent: Collection[str], voting: Voting
-) -> Array:
-    """(words,): how likely each of the evidence's words is, given the ticks."""
-    has, prior = evidence.neighbour_words, evidence.predicted.clip(voting.floor, 0.99)
-    is_present = np.array([word in present for word in evidence.words], bool)
-    is_absent = np.array([word in absent for word in evidence.words], bool)
-
-    def agreement(chances: Array) -> Array:
-        """How well photos with these chances of each word fit the ticks."""
-        ticked, unticked = chances[..., is_present], chances[..., is_absent]
-        fits: Array = (ticked + (1 - ticked) * voting.lacking).prod(axis=-1)
-        return fits * (1 - unticked + unticked * voting.having).prod(axis=-1)
-
-    def vote(weights: Array, prior_weight: Array | float) -> Array:
-        shares = (weights @ has + prior_weight * prior) / (weights.sum() + prior_weight + 1e-300)
-        return _log_odds(shares)
-
-    weights = np.exp(voting.sharpness * (evidence.similarities.astype(float) - 1))
-    before = vote(weights, voting.prior)
-    after = vote(weights * agreement(has.astype(float)), voting.prior * agreement(prior))
-    odds = _log_odds(prior)
-    odds += voting.trust * (before - odds) + voting.following * (after - before)
-    return np.asarray(1 / (1 + np.exp(-odds)))
+def likely_words(evidence: Evidence) -> list[str]:
+    """Those to tick, likeliest first."""
+    weights = np.exp(TICK_SHARPNESS * (evidence.similarities - 1))
+    chances = _vote(evidence, weights)
+    best = np.argsort(-chances, kind="stable")
+    return [evidence.words[n] for n in best[chances[best] >= TICKED_FROM]]
 
 
-def _log_odds(chances: Array) -> Array:
-    bounded = chances.clip(0.005, 0.995)
-    return np.asarray(np.log(bounded / (1 - bounded)))
+def merits(evidence: Evidence, present: Collection[str], absent: Collection[str]) -> Array:
+    """(words,) from 0 to 1: how much each deserves to be offered, given the ticks."""
+    has = evidence.neighbour_words
+    lacking = (~has[:, [word in present for word in evidence.words]]).sum(axis=1)
+    having = has[:, [word in absent for word in evidence.words]].sum(axis=1)
+    agreement = LACKING**lacking * HAVING**having
+    weights = np.exp(OFFER_SHARPNESS * (evidence.similarities - 1))
+    # The ticks shift the weight among the neighbours, and take none from them as a whole.
+    weights *= agreement * weights.sum() / max(weights @ agreement, np.finfo(float).tiny)
+    return np.asarray((_vote(evidence, weights) + evidence.predicted) / 2)
+
+
+def _vote(evidence: Evidence, weights: Array) -> Array:
+    votes = weights @ evidence.neighbour_words + MODEL_WEIGHT * evidence.predicted
+    return np.asarray(votes / (weights.sum() + MODEL_WEIGHT))
 
 
 def _seated(offered: Sequence[str], decided: set[str], open_words: list[str]) -> list[str]:

@@ -101,22 +101,23 @@ async function fill() {
 }
 
 async function suggestionsFor(card) {
-  const { present, absent, suggestions } = card;
-  const offered = card === current() ? suggestions.map((each) => each.word) : [];
-  const ticks = { image_id: idsOf(card)[0], present, absent, offered };
+  // On the screen, every tick stays as it is. A card that lies ahead may be ticked afresh.
+  const [present, offered] = card === current()
+    ? [tickedWords(card), card.suggestions.map((each) => each.word)]
+    : [card.present, []];
+  const ticks = { image_id: idsOf(card)[0], present, absent: card.absent, offered };
   return (await post("/api/catalogue/suggestions", ticks).catch(ignoreRefusal))?.suggestions;
 }
 
-/** Let the suggestions follow the ticks. */
+/** Let the words on offer follow the ticks. */
 async function follow() {
   const [card, ownTurn, asked] = [current(), ++turn, performance.now()];
   if (card.photos[0].is_done) return;
   const suggestions = await suggestionsFor(card);
   if (!suggestions || ownTurn !== turn || performance.now() - asked > PATIENCE_MS) return;
-  const before = { ...card };
   replaced = { suggestions: card.suggestions, at: performance.now() };
   card.suggestions = suggestions;
-  drawWords(card, before);
+  drawWords(card, replaced.suggestions);
   keep();
 }
 

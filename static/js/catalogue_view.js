@@ -46,15 +46,14 @@ function tick(word, isTicked, className, ...children) {
   return element("li", {}, element("label", { className }, box, ...children));
 }
 
-/** What differs from `before`, an earlier state of the card, is shown to have changed. */
-export function drawWords(card, before) {
+/** A key whose word is not what it was `before` flashes. */
+export function drawWords(card, before = card.suggestions) {
   const [ticked, focused] = [tickedWords(card), document.activeElement.closest(".keywording li input")?.value];
-  const wasTicked = before ? tickedWords(before) : ticked;
-  one("#offered").replaceChildren(...card.suggestions.map(({ word, probability, region_id: region }, n) => {
+  one("#offered").replaceChildren(...card.suggestions.map(({ word, merit, region_id: region }, n) => {
     const isTheirs = card.present.includes(word) || card.absent.includes(word);
-    const isNew = before && (before.suggestions[n]?.word !== word || wasTicked.includes(word) !== ticked.includes(word));
+    const isNew = before[n]?.word !== word;
     const bar = element("span", { className: "bar guessed", hidden: isTheirs });
-    bar.style.setProperty("--share", probability);
+    bar.style.setProperty("--share", merit);
     const row = tick(word, ticked.includes(word), isNew ? "changed" : "",
       element("span", { className: "word" }, word), bar, element("kbd", {}, String((n + 1) % 10)));
     row.dataset.lights = region ?? "";

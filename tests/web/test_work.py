@@ -12,7 +12,7 @@ from PIL import Image
 
 from searchengine import Index
 from searchengine.collection.tables import TableOptions
-from searchengine.search.suggesting import SLOTS, Evidence, Suggester, Voting, probabilities
+from searchengine.search.suggesting import SLOTS, Evidence, Suggester, likely_words, merits
 from searchengine.store.accounts import Accounts
 from searchengine.vision.shapes import best_view, masks_of
 from searchengine.web import create_app
@@ -197,14 +197,16 @@ def test_no_typed_text_makes_a_word_unasked(reader, typed):
         assert all(reading["words"]) and not (reading["is_exact"] and reading["new"])
 
 
-def test_suggestions_follow_the_ticks():
+def test_the_words_on_offer_follow_the_ticks():
     neighbours = np.array([[1, 1, 0, 0]] * 5 + [[0, 0, 1, 1]] * 5, bool)
     words = ["bear", "snow", "sand", "beach"]
-    evidence = Evidence(words, np.full(4, 0.4), {}, np.full(10, 0.8), neighbours)
-    assert (probabilities(evidence, [], [], Voting()) < 0.5).all()
-    _, snow, sand, _ = probabilities(evidence, ["bear"], [], Voting())
-    assert snow > 0.5 > 0.3 > sand
-    assert probabilities(evidence, [], ["bear"], Voting())[1] < 0.4
+    evidence = Evidence(words, np.full(4, 0.2), {}, np.full(10, 0.8), neighbours)
+    _, snow, sand, _ = merits(evidence, [], [])
+    assert snow == pytest.approx(sand) and likely_words(evidence) == []
+    assert merits(evidence, ["bear"], [])[1] > snow > merits(evidence, ["bear"], [])[2]
+    assert merits(evidence, [], ["bear"])[1] < snow
+    same_picture = evidence._replace(similarities=np.r_[0.99, np.full(9, 0.5)])
+    assert likely_words(same_picture) == ["bear", "snow"]
 
 
 def test_a_done_photo_teaches_the_next_at_once_but_never_a_name(index):
@@ -217,7 +219,7 @@ def test_a_done_photo_teaches_the_next_at_once_but_never_a_name(index):
 
 
 @given(st.data())
-def test_a_word_keeps_its_key_and_a_persons_tick(shared_index, data):
+def test_a_word_keeps_its_key_and_no_tick_changes_by_itself(shared_index, data):
     suggester = Suggester(shared_index.snapshot)
     before = [each.word for each in suggester.suggest(100)]
     present = data.draw(st.sets(st.sampled_from([*before, "unheard of"])))
@@ -226,7 +228,7 @@ def test_a_word_keeps_its_key_and_a_persons_tick(shared_index, data):
     assert len(after) == len(before) <= SLOTS
     for word, now in zip(before, after, strict=True):
         assert now.word == word or (word not in present | absent and now.word not in before)
-        assert word not in present | absent or now.ticked == (word in present)
+        assert now.ticked == (now.word in present)
 
 
 def test_two_cataloguers_are_handed_different_photos(index):
