@@ -142,7 +142,7 @@ def as_results(searcher: Searcher, image_ids: list[int]) -> list[Row]:
         "SELECT image_id, path, identifier, width, height FROM images "
         f"WHERE image_id IN ({spelled_out(image_ids)})"
     )
-    photos = {row["image_id"]: row | {"matches": []} for row in rows}
+    photos = {row["image_id"]: row for row in rows}
     return [photos[image_id] for image_id in image_ids]
 
 
