@@ -1,11 +1,14 @@
 """Recipes, the named settings of the one pipeline, and the settings that an index remembers."""
 
+import dataclasses
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from searchengine.errors import SearchEngineError
 from searchengine.lexicon import settings as lexicon
@@ -23,8 +26,8 @@ RECIPES = {
 TOKENS = "tokens"
 """The name of the analysis that ready-made blobs stand in for."""
 
-_LEXICON_FIELDS = {each.name for each in fields(lexicon.LexiconSettings)}
-_REFINEMENT_FIELDS = {each.name for each in fields(Refinements)}
+_LEXICON_FIELDS = {each.name for each in dataclasses.fields(lexicon.LexiconSettings)}
+_REFINEMENT_FIELDS = {each.name for each in dataclasses.fields(Refinements)}
 
 
 def analysis_name(name: str, compactions: int) -> str:
@@ -33,8 +36,7 @@ def analysis_name(name: str, compactions: int) -> str:
     return f"{plain}~{compactions}" if compactions else plain
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     recipe: str = "default"
     training: dict[str, Any] = field(default_factory=dict)
     """Departures from the recipe: fields of `LexiconSettings` and of `Refinements`."""
@@ -57,13 +59,6 @@ class Settings:
     """None where nobody has chosen: an index of the first release goes on without it."""
     word_list: str | None = None
     """The file of words that the text model may propose, if not the built-in list."""
-
-    def keys(self) -> list[str]:
-        """With `__getitem__`, for readers that still take a manifest's settings for a mapping."""
-        return [each.name for each in fields(self)]
-
-    def __getitem__(self, name: str) -> Any:
-        return getattr(self, name)
 
     @classmethod
     def of_new_index(cls) -> "Settings":
@@ -130,7 +125,7 @@ class Settings:
                 f"--features picks from the thesis's 30, which the {self.recipe} recipe does not "
                 "use; index with `--recipe thesis`."
             )
-        return replace(RECIPES[self.recipe][1], **departures)
+        return dataclasses.replace(RECIPES[self.recipe][1], **departures)
 
     @property
     def refinements(self) -> Refinements:

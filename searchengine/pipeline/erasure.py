@@ -6,9 +6,9 @@ and in the free blocks of the databases, so those are made anew, which takes as 
 
 import shutil
 import time
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from searchengine.arrays import Array
 from searchengine.recipes import RECIPES, Settings, analysis_name

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from searchengine.collection.paths import display, is_inside, location
 from searchengine.errors import SearchEngineError

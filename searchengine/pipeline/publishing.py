@@ -2,11 +2,11 @@
 
 import hashlib
 from contextlib import closing
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from searchengine import threads
 from searchengine.pipeline.policy import LabelChange, Occasion, TrainingInputs, training_is_due
@@ -55,7 +55,7 @@ def publish(work: Work, settings: Settings, progress: Progress, occasion: Occasi
 
         with closing(Snapshot(work.folder, manifest)) as snapshot:
             segments = extend_segments(work, snapshot, manifest.segments, progress)
-        manifest = msgspec.structs.replace(manifest, segments=segments)
+        manifest = replace(manifest, segments=segments)
     work.set("generation", manifest.number)
     switch_to(work.folder, manifest)
     if occasion in ("now", "if due"):
@@ -129,9 +129,7 @@ def _with_model(
         note_learned(snapshot.part(lexicon), snapshot.corrections_version)
     work.set("untaught", 0)
     empty = parts.write_segment(work, settings.analysis, range(0), [])
-    return msgspec.structs.replace(
-        draft, settings=settings, lexicon=lexicon, run_id=run_id, segments=[empty]
-    )
+    return replace(draft, settings=settings, lexicon=lexicon, run_id=run_id, segments=[empty])
 
 
 def _training_inputs(work: Work, draft: Manifest) -> TrainingInputs:

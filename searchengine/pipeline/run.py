@@ -1,15 +1,17 @@
 """An index run from end to end: scan, read, match keywords, train, annotate, publish."""
 
+import dataclasses
 import os
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from importlib import import_module
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from searchengine import threads
 from searchengine.collection.tables.word_lists import read_word_list
@@ -280,7 +282,9 @@ class Run:
         from searchengine.vision.encoders.precision import best_precision
 
         name = f"precision {self.settings.vision_name}"
-        vision = replace(self.settings.vision, precision=self.work.get(name) or best_precision())
+        vision = dataclasses.replace(
+            self.settings.vision, precision=self.work.get(name) or best_precision()
+        )
         self.settings = replace(self.settings, vision=vision)
         self.work.set(name, vision.precision)
         self.work.set("settings", self.settings)
@@ -310,7 +314,7 @@ class Run:
 
         with start_workers(request.workers, request.scheduler, len(changes.pending)) as workers:
             reader.read(workers, self.progress, publish_if_due)
-        self.summary = replace(self.summary, **reader.counts)  # type: ignore[arg-type]
+        self.summary = dataclasses.replace(self.summary, **reader.counts)  # type: ignore[arg-type]
         self.summary.device = " and ".join(sorted(reader.devices)) or None
         return reader.vacancies.claimed
 

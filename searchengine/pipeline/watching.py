@@ -177,11 +177,3 @@ class Watcher:
         except (OSError, RuntimeError) as error:
             # The system may be out of watches, or a name may not be text; the clock still works.
             _log.info("Changes in %s will be found by the clock: %s", ", ".join(places), error)
-
-
-def changes(status: Any) -> Any:
-    """For `serve`, until it calls `keep_indexed`."""
-    with closing(Watcher(IndexFolder(status.path))) as watcher:
-        while True:
-            watcher.watch({source["path"] for source in status.sources})
-            yield watcher.wait()

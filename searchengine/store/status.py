@@ -3,8 +3,10 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
+
+import msgspec
 
 from searchengine.collection.paths import display
 from searchengine.recipes import Settings
@@ -60,7 +62,7 @@ def read_status(folder: IndexFolder, published: Callable[[], Snapshot]) -> Statu
         read_notes(snapshot, bool(activity)),
         read_problems(folder),
         published_at=snapshot.manifest.published_at,
-        settings=asdict(snapshot.manifest.settings),
+        settings=msgspec.to_builtins(snapshot.manifest.settings),
         sources=read_sources(snapshot),
         corrections_backup=str(CorrectionLog(folder).backup) if counts["corrections"] else None,
         offer=_offer(snapshot.manifest.settings),

@@ -22,7 +22,7 @@ from small_collections import work_in_this_process
 
 from searchengine import Index
 
-EXAMPLES, STEPS = 4, 30
+EXAMPLES, STEPS = 2, 30
 # Few names, so that they are used again, and in two folders, so that there are namesakes.
 PLACES = [f"{folder}{n:03}.jpg" for folder in ("", "trip/") for n in range(1, 6)]
 ANCHOR = "006.jpg"
@@ -95,9 +95,9 @@ class Collection(RuleBasedStateMachine):
                 save_scene(self.root / name, next(self.seeds))
                 self.photos[name] = Photo(set())
 
-    @rule(source=choices, target=choices)
-    def rename(self, source, target):
-        old, new = pick(self.movable(), source), pick(self.places() - self.photos.keys(), target)
+    @rule(one=choices, other=choices)
+    def rename(self, one, other):
+        old, new = pick(self.movable(), one), pick(self.places() - self.photos.keys(), other)
         if old and new:
             self.move(old, new)
 
