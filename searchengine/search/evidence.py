@@ -36,7 +36,7 @@ class Confidence(NamedTuple):
     afresh: bool = False
     """Otherwise a probability too low to have been stored counts as 0."""
     within: Array | None = None
-    """The only rows that need scoring afresh."""
+    """The rows that pass the query's filters, and alone are worth costly work."""
 
 
 def stated(postings: Postings, vocabulary: Vocabulary, term: Term, alone: bool) -> list[Evidence]:

@@ -16,7 +16,7 @@ from searchengine.text.inflection import singulars
 MAX_PHRASE = 32
 """A longer text is looked for by its first terms."""
 
-_TEXTS_KEPT = 128
+_TEXTS_KEPT = 32
 _CANDIDATES_LISTED = 200
 _NOT_PLAIN = ("keywords", "file")
 """Through its table's cell, a plain search would find a keyword that has been rejected."""

@@ -24,12 +24,14 @@ class Matcher:
         self, postings: Postings, vocabulary: Vocabulary, query: object, confidence: Confidence
     ) -> None:
         self._postings, self._vocabulary = postings, vocabulary
-        if confidence.afresh and isinstance(query, AllOf):
+        terms = [leaf for leaf, _ in leaves(query) if isinstance(leaf, Term)]
+        is_costly = confidence.afresh or any(term.described and term.place for term in terms)
+        if is_costly and isinstance(query, AllOf):
             filters = [postings.filtered(p) for p in query.parts if isinstance(p, Filter)]
             within = reduce(np.intersect1d, filters) if filters else None
             confidence = confidence._replace(within=within)
         self._confidence = confidence
-        self._is_alone = sum(isinstance(leaf, Term) for leaf, _ in leaves(query)) == 1
+        self._is_alone = len(terms) == 1
         self._evidence: dict[Term, tuple[list[Evidence], Array]] = {}
         self.found = self._match(query, negated=False)
 
@@ -70,8 +72,8 @@ class Matcher:
             case Without():
                 return self._match(AllOf((node,)), negated)
             case OrNamed(part, text):
-                found = postings.text.anywhere(text, False)
-                named = evidence.in_record(postings, Term(text), found.take(found.whole))
+                written = postings.text.anywhere(text, False)
+                named = evidence.in_record(postings, Term(text), written.take(written.whole))
                 return self._match(part, negated).either(named.found)
             case Filter():
                 return Found.alike(postings.filtered(node))
@@ -120,4 +122,6 @@ class Matcher:
         placed = self._postings.placed([word.word_id for word in words], place)
         if not term.described:
             return placed
+        if (within := self._confidence.within) is not None:
+            rows = np.intersect1d(rows, within, assume_unique=True)
         return np.union1d(placed, self._postings.described_at(description, rows, place))

@@ -28,8 +28,11 @@ _CREDITS = ("creator", "credit", "photographer", "author", "artist")
 
 
 class Phrasing:
-    def __init__(self, vocabulary: Vocabulary, text: FullText, has_text_model: bool) -> None:
-        self._vocabulary, self._text = vocabulary, text
+    def __init__(
+        self, vocabulary: Vocabulary, text: FullText, has_text_model: bool, strict: bool
+    ) -> None:
+        """If `strict`, no word but "and" is taken for filler."""
+        self._vocabulary, self._text, self._strict = vocabulary, text, strict
         self._has_text_model = has_text_model
 
     def arrange(self, parts: list[object]) -> list[object]:
@@ -156,6 +159,8 @@ class Phrasing:
         if not _is_bare(part):
             return False
         text = _spelling(part).strip(PUNCTUATION)
+        if self._strict:
+            return text in ("", "and")
         is_modifier = self._has_text_model and _MODIFIER.fullmatch(text)
         listed = function_words(self._vocabulary.language)
         is_listed = text in listed or text in ("photos", "photographs", "pictures", "images")

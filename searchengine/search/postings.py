@@ -30,7 +30,7 @@ MAX_SCORED_AFRESH = 100_000
 """About a minute's work."""
 
 _SCORES_KEPT = 20_000_000
-_LISTS_KEPT = 128
+_LISTS_KEPT = 64
 _FILTERS_KEPT = 32
 
 T = TypeVar("T")
@@ -138,6 +138,11 @@ class Postings:
 
     def described_at(self, text: str, rows: Array, place: str) -> Array:
         """Those of the rows where the regions that show a description have that place or size."""
+        if len(rows) > MAX_SCORED_AFRESH:
+            raise QueryError(
+                f"A description's place is worked out afresh, for up to {MAX_SCORED_AFRESH:,} "
+                "photos; narrow the search by folder or date."
+            )
         pictures, regions = self.describer.regions(text, np.setdiff1d(self.pictures[rows], [-1]))
         query = f"SELECT picture_id FROM ({sql('search/described_places')}) WHERE {PLACES[place]}"
         parameters = {"pictures": pictures.tolist(), "regions": regions.tolist()}

@@ -17,7 +17,7 @@ from searchengine.search.vocabulary import Vocabulary
 def public_image_ids(postings: Postings, vocabulary: Vocabulary, query: str) -> Array:
     """Raises `QueryError` if a word or a field has gone, or an exclusion excludes nothing: a
     renamed folder or keyword would otherwise publish all that it held back."""
-    tree = Reader(vocabulary, postings.text, has_text_model=False).read(query)
+    tree = Reader(vocabulary, postings.text, has_text_model=False, strict=True).read(query)
 
     def rows(node: object) -> Array:
         return Matcher(postings, vocabulary, node, Confidence()).found.rows

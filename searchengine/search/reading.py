@@ -32,10 +32,12 @@ _AFTER_A_COMMA = re.compile(r"(?<=[,;、，；،])(?=[^\d,;])|(?<=\D[,;])(?=\d)"
 
 
 class Reader:
-    def __init__(self, vocabulary: Vocabulary, text: FullText, has_text_model: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, text: FullText, has_text_model: bool, strict: bool = False
+    ) -> None:
         self._vocabulary, self._text = vocabulary, text
         self._has_text_model = has_text_model
-        self._phrasing = Phrasing(vocabulary, text, has_text_model)
+        self._phrasing = Phrasing(vocabulary, text, has_text_model, strict)
         self._filters = [*filters.BUILT_IN, *text.field_names]
 
     def read(self, query: str) -> object:

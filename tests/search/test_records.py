@@ -1,7 +1,10 @@
 """Searching the whole record, as people type."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from searchengine.search import hints
 from searchengine.search.facets import facets
 from searchengine.search.syntax import QueryError
 
@@ -158,3 +161,27 @@ def test_the_command_sorts_and_lists_facets(archive, cli):
     assert "IMG_9.jpg  kendal (title)" in lines[0]
     assert "IMG_9.jpg" in cli(*arguments, "rights:not cleared").stdout
     assert '4  rights:"cleared"' in cli("search", "", "--facets", "--index", archive.path).stdout
+
+
+PIECES = """bear kendal 1962 1960s 2 or not no without and the OR NOT ( ) " - – , : .. * [ % ' \\ /
+top title: rights: rating: >= date: file: folder: word: is: is:suggested width: cleared 富 ß ́"""
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from([*PIECES.split(), *" " * 20, "\x00", "\udc80"]), max_size=9))
+def test_any_request_gets_results_or_a_reason(archive, pieces):
+    query = "".join(pieces)
+    hints.complete(archive.searcher, query)
+    try:
+        found = archive.search(query)
+    except QueryError as error:
+        assert str(error).endswith(".")
+    else:
+        assert found.total == len(found.results) == archive.searcher.total(query)
+        assert all(archive.search(other).total for other in found.suggestions)
+
+
+@given(st.text(st.characters(codec="ascii", min_codepoint=1), max_size=12))
+def test_a_query_is_split_into_terms_as_the_records_are(archive, text):
+    statement = "SELECT catalog.terms_of(catalog.folded(?))"
+    assert archive.searcher.postings.text._terms(text) == archive.snapshot.value(statement, [text])

@@ -74,7 +74,15 @@ def test_a_value_that_only_contains_the_word_is_not_published(archive, stems):
 
 @pytest.mark.parametrize(
     "query",
-    ["-status:secret", "-embargo", "-rights:secret", "-folder:safe", "horse unicorn", "(horse"],
+    [
+        "-status:secret",
+        "-embargo",
+        "-rights:secret",
+        "-folder:safe",
+        "horse unicorn",
+        "horse without own",
+        "(horse",
+    ],
 )
 def test_a_query_that_makes_no_sense_publishes_nothing(archive, query):
     with pytest.raises(QueryError):
