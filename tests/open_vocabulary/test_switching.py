@@ -11,7 +11,6 @@ from skimage import data
 
 from searchengine import Index
 from searchengine.pipeline import run, runner, text_model
-from searchengine.pipeline.stages import text_estimates
 from searchengine.progress import Progress
 
 READING = "Text model reading"
@@ -96,9 +95,9 @@ class Watcher(Progress):
 
 def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeypatch, listener):
     monkeypatch.setattr(runner, "BATCH_SIZE", 2)
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 1000)
     monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 1000)
     monkeypatch.setattr(text_model, "FIRST_SAMPLE", 4)
-    monkeypatch.setattr(text_estimates, "MIN_PHOTO_SIMILARITY", 2)  # Two scenes are alike.
     index = Index(tmp_path / "index", listener)
     watcher = Watcher(index, stop=6)
     with pytest.raises(KeyboardInterrupt):
@@ -121,6 +120,7 @@ def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeyp
 
 def test_a_long_first_pass_gives_words_along_the_way(few, tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "BATCH_SIZE", 2)
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 1000)
     monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 0)
     monkeypatch.setattr(run, "_INTERIM_SPACING", 0)
     monkeypatch.setattr(text_model, "FIRST_SAMPLE", 1)
