@@ -1,8 +1,9 @@
 """corrections.sqlite: reads and adds entries, notices damage, and is rebuilt from its backup."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import msgspec
@@ -11,13 +12,15 @@ from searchengine.atomic import replacing
 from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.store.backup import Backup, read_backup
-from searchengine.store.entries import Correction, timestamp
+from searchengine.store.entries import Correction, as_lines, from_line, timestamp
 from searchengine.store.layout import DamagedIndexError, IndexFolder
 
 _COLUMNS = ", ".join(Correction.__struct_fields__)
 _INSERT = f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * len(_COLUMNS.split()))})"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _WAIT_SECONDS = 30
+
+_log = logging.getLogger(__name__)
 
 
 class Transaction:
@@ -104,18 +107,32 @@ class LogFile:
                 log.add(not_after_now(missing))
                 self.backup.rewrite(log.entries("ORDER BY rowid"))
 
-    def restore(self) -> int:
-        """Set the damaged file aside, rebuild it from the backup, and count the entries."""
-        entries = read_backup(self.backup.path)
+    def restore(self) -> None:
+        """Set the damaged file aside, and rebuild it from the backup and its own legible rows."""
+        backed_up, legible = read_backup(self.backup.path), self._legible_entries()
+        if not backed_up:
+            message = "%s is damaged and has no backup here; %d of its entries could be read."
+            _log.warning(message, self.path, len(legible))
         with replacing(self.path) as draft:
             with closing(sqlite3.connect(draft)) as connection, connection:
                 connection.executescript(sql("store/corrections"))
-                restored = Transaction(connection).add(not_after_now(entries))
+                Transaction(connection).add(not_after_now(backed_up + legible))
             if self.path.exists() and self.path.stat().st_size:
                 moment = timestamp()[:19].replace(":", "")
                 self.path.with_suffix(f".damaged-{moment}").write_bytes(self.path.read_bytes())
             self.path.with_name(f"{self.path.name}-journal").unlink(missing_ok=True)
-        return len(restored)
+
+    def _legible_entries(self) -> list[Correction]:
+        entries: list[Correction] = []
+        if not self.path.exists():
+            return entries
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(self.path)) as connection:
+            # With this, SQLite reads a file that is shorter than its header says.
+            connection.execute("PRAGMA writable_schema = ON")
+            for row in connection.execute("SELECT * FROM corrections"):
+                with suppress(ValueError, TypeError):
+                    entries.append(from_line(as_lines([Correction(*row)])))
+        return entries
 
     def _has_been_written(self) -> bool:
         # In this order, as the first writer makes the file and then the note.

@@ -159,6 +159,18 @@ def test_a_damaged_backup_is_written_again(tmp_path, damage):
     assert restored_from(log.backup, tmp_path / "other") == words_in(log)
 
 
+def test_with_no_backup_the_legible_part_is_kept_and_the_loss_is_told(tmp_path, caplog):
+    log, words = new_log(tmp_path), [f"word {n}" for n in range(500)]
+    log.record(list(map(confirm, words)))
+    log.backup.unlink()
+    content = log.file.path.read_bytes()
+    log.file.path.write_bytes(content[: len(content) // 2])
+    log.file.repair()
+    kept = words_in(log)
+    assert 100 < len(kept) < 500 and kept == words[: len(kept)]
+    assert f"no backup here; {len(kept)} of its entries" in caplog.text
+
+
 def test_an_index_put_back_from_an_older_copy_loses_nothing(tmp_path):
     log = new_log(tmp_path)
     log.record([confirm("sky")])
