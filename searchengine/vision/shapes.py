@@ -16,8 +16,8 @@ _BLUR = 2.0
 """In cells. It rounds the corners."""
 _SPECK = 24
 """A piece or hole with a shorter border than this, in cells, is not drawn."""
-_VIEW_SCALES = (1, 0.85, 0.7, 0.55, 0.45)
-_RIVAL_COST, _EMPTY_COST = 1.5, 0.15
+_VIEW_SCALES = (1, 0.85, 0.7, 0.6)
+_RIVAL_COST, _EMPTY_COST = 1.5, 0.04
 """In a view, beside 1 for each cell of the word: each cell of another word, and any cell."""
 
 

@@ -2,7 +2,10 @@
 -- `found` says whether a search for the word finds the photo, and `written` holds the
 -- other spellings under which the catalogue gave it.
 WITH given AS (
-    SELECT word_id, source FROM keywords WHERE image_id = $image_id
+    SELECT word_id, source
+    FROM keywords
+    SEMI JOIN (FROM internal.words WHERE shown) USING (word_id)
+    WHERE image_id = $image_id
     UNION ALL
     SELECT word_id, 'rejection' FROM rejections WHERE image_id = $image_id
 ), written AS (

@@ -42,11 +42,12 @@ export function copyWords(card, words) {
 export function save(card, batch) {
   const [ticked, [first]] = [tickedWords(card), card.photos];
   const rejected = without(first.keywords, ticked);
-  const confirmed = ticked.filter((word) => card.photos.some((photo) => !photo.keywords.includes(word)));
+  const lacks = (photo, word) => !photo.keywords.includes(word) || photo.captioned.includes(word);
+  const confirmed = ticked.filter((word) => card.photos.some((photo) => lacks(photo, word)));
   card.saved.push({ batch, photos: card.photos, present: card.present });
   card.present = ticked;
   card.photos = card.photos.map((photo) => (
-    { ...photo, keywords: without(union(photo.keywords, ticked), rejected), is_done: true }
+    { ...photo, keywords: without(union(photo.keywords, ticked), rejected), captioned: [], is_done: true }
   ));
   return { action: "save", image_ids: idsOf(card), confirmed, rejected, done: true, batch };
 }

@@ -106,18 +106,14 @@ def test_each_figure_of_a_word_opens_as_many_photos(reader, shared_index):
         )
 
 
-def test_a_confusion_opens_the_photos_that_it_counts(index, scenes, client, tmp_path):
+def test_a_confusion_opens_the_photos_that_it_counts(index, client):
     # A few horses are called cats, so that the model seems to take the one for the other.
-    lines = scenes.table.read_text().splitlines()
-    horses = [line for line in lines if "horse" in line and "cat" not in line][:3]
-    (tmp_path / "t.csv").write_text(
-        "\n".join(line.replace("horse", "cat") if line in horses else line for line in lines)
-    )
-    index.forget(scenes.table)
-    index.index(keywords=tmp_path / "t.csv", workers=1)
+    horses = index.search("horse -cat -is:suggested", 3).results
+    index.corrections.save([each.image_id for each in horses], ["cat"], ["horse"])
+    index.train(workers=1)
     (chip,) = page(client, "/word?word=horse").xpath("//a[contains(@href, 'missed=cat')]")
     shown = {text(name) for name in page(client, chip.get("href")).find_class("name")}
-    assert text(chip) == f"cat {len(shown)}" and shown <= {line[:7] for line in horses}
+    assert text(chip) == f"cat {len(shown)}" and shown <= {each.path[-7:] for each in horses}
 
 
 def test_the_status_and_the_verdicts_follow_corrections(client, index):
@@ -169,7 +165,7 @@ def test_a_cover_shows_its_word(reader):
     red, _, blue = colour("sky").T
     assert np.mean(blue > red) > 0.8
     top, cat = masks_of(["M0 0 255 0 255 140 0 140Z", "M0 140 255 140 255 255 0 255Z"])
-    assert best_view([top], [cat], (400, 300), 4 / 3)[3] <= 170
+    assert best_view([top], [cat], (400, 300), 4 / 3)[3] <= 185
 
 
 @pytest.mark.parametrize(
