@@ -25,8 +25,7 @@ from searchengine.web.public import answer_visitor
 from searchengine.web.training import Trainer
 
 _NEED_NO_RESULTS = {None, "static", "api.search", "api.status"}
-_NO_PHOTOS = {"accounts", "openapi", "service"}
-"""Blueprints."""
+_BLUEPRINTS_WITHOUT_PHOTOS = {"accounts", "openapi", "service"}
 
 
 class _Id(IntegerConverter):
@@ -91,8 +90,9 @@ def _blueprints() -> list[Blueprint]:
 
 def _wait_for_results() -> str | None:
     """Until the first results are published, every page shows the indexer's progress."""
-    is_exempt = request.endpoint in _NEED_NO_RESULTS or request.blueprint in _NO_PHOTOS
-    if is_exempt or is_published():
+    if request.endpoint in _NEED_NO_RESULTS or request.blueprint in _BLUEPRINTS_WITHOUT_PHOTOS:
+        return None
+    if is_published():
         return None
     if request.path.startswith("/api/") or not person().is_at_least("viewer"):
         raise NotPublishedError("The index has no results yet.")

@@ -16,6 +16,7 @@ class Gallery:
             raise SearchEngineError("--public needs a query that says which photos are public.")
         self.query = query
         self._problem: str | None = None
+        self._checked: int | None = None
 
     def within(self, searcher: Searcher, guesses: bool = True) -> Searcher | None:
         """One that sees the public photos alone. None if the query has stopped making sense."""
@@ -31,7 +32,11 @@ class Gallery:
         return restricted
 
     def problem(self, searcher: Searcher) -> str | None:
-        return None if self.within(searcher) else self._problem
+        """As visitors last found it, or as it is with each new snapshot."""
+        if self._problem or self._checked != searcher.snapshot.manifest.number:
+            self._checked = searcher.snapshot.manifest.number
+            self.within(searcher)
+        return self._problem
 
     def summary(self, searcher: Searcher) -> str:
         restricted = self.within(searcher)

@@ -53,12 +53,13 @@ FIRST_ALLOWED = {
 }
 KINDS = list(FIRST_ALLOWED)
 ROUTES = {route.strip(): kind for kind in KINDS for route in FIRST_ALLOWED[kind].split(",")}
-SECRETS = (HIDDEN, PRIVATE, LATITUDE, "shelf", "vault", "open-0")
+SECRETS = (HIDDEN, PRIVATE, LATITUDE, "donor", "shelf", "vault", "open-0")
 # None of them spells a secret out, since a page repeats its query.
 PROBES = (
     "", "q=cat", "q=cat&min_probability=0&limit=1000", "q=-cat", "q=hus", "q=huscat",
     "q=rights:embargoed", "q=cat+OR+rights:embargoed", "q=is:untagged", "q=cat&closest=1",
-    "q=(cat", "like={public}", "like={hidden}", "like_region={hidden}001", "word=cat",
+    "q=(cat", "q=dono:x", "q=don", "q=*",
+    "like={public}", "like={hidden}", "like_region={hidden}001", "word=cat",
 )  # fmt: skip
 
 
