@@ -12,7 +12,7 @@ from searchengine.search.terms import Term, is_code, wanted_terms
 from searchengine.search.vocabulary import Vocabulary
 from searchengine.text.wordlists import dictionary, function_words
 
-PUNCTUATION = ".,;:!?…-‐‑‒–—−&/、，；。،"
+PUNCTUATION = " .,;:!?…-‐‑‒–—−&/、，；。،"
 
 _OR = ("or", "oder", "ou")
 _WITHOUT = ("not", "without", "except", "no", "ohne", "sans", "senza", "zonder")

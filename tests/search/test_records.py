@@ -41,6 +41,7 @@ KENDAL = "DSC01273 IMG_10 IMG_9 n8"
         ("run", "n6"),
         ("caption:children", "n6"),
         ("Horses--Ohio--1920-1930.", "n6"),
+        ("Horses -- Ohio -- 1920-1930", "n6"),
         ("Trick or treat", "n4"),
         ("credit_line:hill", "DSC01273"),
         ("Credit_Line: hill", "DSC01273"),
