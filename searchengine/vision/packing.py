@@ -15,6 +15,7 @@ REGION_STEP = 0.335 / WIDTH**0.5
 """The best even step for 16 levels of a normal distribution. On COCO's training photos, four bits
 cost 0.003 of mAP; a byte for each of 256 principal components cost 0.012."""
 _MIDDLE = 7.5
+_BLOCK = 512
 
 
 def pack_photos(vectors: Array) -> Array:
@@ -36,3 +37,16 @@ def unpack_regions(packed: Array) -> Array:
     vectors -= _MIDDLE
     vectors *= REGION_STEP
     return vectors
+
+
+def region_products(packed: Array, rows: Array, direction: Array) -> Array:
+    """`unpack_regions(packed[rows]) @ direction`, in half the time and little memory."""
+    low, high = np.split(direction.astype(np.float32) * np.float32(REGION_STEP), 2)
+    products = np.empty(len(rows), np.float32)
+    for start in range(0, len(rows), _BLOCK):
+        block = packed[rows[start : start + _BLOCK]]
+        # A byte is its low half plus 16 times its high half.
+        whole = np.vecdot(block.astype(np.float32), low)
+        upper = np.vecdot((block >> 4).astype(np.float32), high - 16 * low)
+        products[start : start + _BLOCK] = whole + upper
+    return np.asarray(products - _MIDDLE * (low.sum() + high.sum()))

@@ -34,7 +34,7 @@ def album(tmp_path_factory):
 @pytest.fixture(scope="session")
 def bare(album, tmp_path_factory):
     index = Index(tmp_path_factory.mktemp("bare") / "index", Listener())
-    index.index(album.folder)
+    index.index(album.folder, open_vocabulary=True, workers=1)
     return index
 
 

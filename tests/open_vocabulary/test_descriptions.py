@@ -4,14 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
-from PIL import Image
-from searchengine.vision.siglip import PictureEncoder, TextEncoder
-from skimage import data
 
-from searchengine.lexicon import relevance
+from searchengine.search import products
 from searchengine.web import create_app
 
 MOTORBIKE = "a red motorbike parked outside"
@@ -25,16 +19,6 @@ PARAGRAPH = (
 
 def names(index, query, **options):
     return [Path(result.path).name for result in index.search(query, 100, **options).results]
-
-
-def test_siglip_in_int8_tells_real_photos_apart():
-    photos = {"coffee": data.coffee(), "a cat": data.chelsea(), "a rocket": data.rocket()}
-    seeing, reading = PictureEncoder(), TextEncoder()
-    pictures = np.stack([seeing.encode(Image.fromarray(pixels)) for pixels in photos.values()])
-    texts = np.stack([reading.encode(f"a photo of {name}") for name in photos])
-    odds = relevance.LOGIT_SCALE * pictures @ texts.T + relevance.LOGIT_BIAS
-    assert odds.diagonal().min() > -6
-    assert odds[~np.eye(3, dtype=bool)].max() < -8
 
 
 def test_a_description_finds_its_photos_and_ends(bare, showing):
@@ -95,8 +79,23 @@ def test_no_percentage_is_shown_for_the_text_models_guesses(bare, cli):
         assert {line.split()[0] for line in lines} == {"-"}
 
 
-@given(arrays(np.float32, st.integers(1, 50), elements=st.floats(-40, 40, width=32)))
-def test_a_paragraph_always_keeps_its_best_photo(fits):
-    strengths = relevance.strengths(fits - relevance.thresholds(fits, least=-np.inf))
-    assert strengths[fits.argmax()] == strengths.max() >= relevance.CUTOFF
-    assert strengths.min() > 0 and strengths.max() < 1
+def test_a_description_has_a_region_and_a_place(bare, showing):
+    found = bare.search("motorbike", 100).results
+    assert found and all(match.region_id for result in found for match in result.matches)
+    sides = [set(names(bare, f"motorbike:{side}")) for side in ("left", "right")]
+    assert all(sides) and sides[0] != sides[1]
+
+
+@pytest.mark.parametrize("word", ["Motorrad", "motocicleta", "オートバイ"])
+def test_other_languages_find_the_same_photos(bare, showing, word):
+    assert set(names(bare, word, min_probability=0)[:3]) <= showing("motorcycle")
+
+
+def test_a_large_collection_is_scanned_by_its_principal_components(monkeypatch):
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=(3000, 100)) @ random.normal(size=(100, 256)) + 20
+    stored, direction = vectors.round().astype(np.int8), random.normal(size=256).astype("f")
+    monkeypatch.setattr(products, "MAX_SCANNED", 1000)
+    scanned, exact = products.Products(stored), stored @ direction
+    assert scanned.estimated(direction) == pytest.approx(exact, abs=0.15 * float(exact.std()))
+    assert scanned.exact(direction, np.arange(9)) == pytest.approx(exact[:9], abs=0.01)

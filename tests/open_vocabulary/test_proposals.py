@@ -22,11 +22,6 @@ def proposed(index):
     return {word for (word,) in index.sql("SELECT word FROM words WHERE proposed").rows}
 
 
-def test_it_comes_on_by_itself_and_says_what_that_costs(bare):
-    assert any("813 MB" in line and "--no-open-vocabulary" in line for line in bare.progress.said)
-    assert bare.status().settings["open_vocabulary"] is True
-
-
 def test_proposed_words_find_photos_name_regions_and_fill_the_queue(bare, showing):
     assert {"cat", "motorcycle", "horse"} <= proposed(bare)
     found = bare.search("motorcycle", 100).results
@@ -93,7 +88,6 @@ def test_with_keywords_it_stays_on_and_helps(own, album, showing):
     own.index(keywords=album.table)
     assert proposed(own) == set()
     assert "f1" in own.status().scores
-    weights = own.snapshot.model.chosen["text_weights"]
-    assert weights["rarest"] > 0 or weights["commonest"] > 0
+    assert own.snapshot.model.text_model and own.snapshot.model.calibrated
     assert names(own, "motorcycle") == showing("motorcycle")
     assert own.search("a red motorbike").reading[0].read_as == "description"

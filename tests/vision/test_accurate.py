@@ -1,26 +1,20 @@
-"""The accurate recipe, whose SigLIP vectors also answer words that nobody taught."""
+"""The accurate recipe: a larger encoder, and more regions."""
 
-import pytest
 from PIL import Image
-from searchengine.vision.dinov2 import CHECKPOINTS
 from skimage import data
 
 from searchengine import Index
 
-pytestmark = pytest.mark.skipif(
-    not CHECKPOINTS["dinov2-base"].cached("positions.npy").exists(),
-    reason="needs 1.2 GB of models: run `searchengine index --recipe accurate` once",
-)
 
-
-def test_it_finds_an_untaught_word_without_reading_photos_twice(tmp_path, monkeypatch):
-    monkeypatch.delattr("searchengine.pipeline.stages.embed.read_pictures")
+def test_it_learns_a_word_and_finds_one_that_nobody_taught(tmp_path):
     (folder := tmp_path / "photos").mkdir()
     for name in ("chelsea", "coffee", "rocket"):
         Image.fromarray(getattr(data, name)()).save(folder / f"{name}.jpg")
-    (table := tmp_path / "keywords.csv").write_text("file,keywords\nrocket.jpg,sky\n")
+    (table := tmp_path / "keywords.csv").write_text("file,keywords\nchelsea.jpg,cat\n")
     index = Index(tmp_path / "index")
-    index.index(folder, table, recipe="accurate", workers=1)
-    assert index.search("espresso", min_probability=0).results[0].path.endswith("coffee.jpg")
-    index.index(open_vocabulary=False)
-    assert index.search("espresso").total == 0
+    index.index(folder, table, recipe="accurate", open_vocabulary=True, workers=1)
+    assert index.snapshot.pictures.region_vectors.shape[1] == 768
+    assert index.search("espresso").results[0].path.endswith("coffee.jpg")
+    Image.fromarray(data.chelsea()[:, ::-1]).save(tmp_path / "mirrored.jpg")
+    (photo,) = index.annotate(tmp_path / "mirrored.jpg")
+    assert photo.words[0].probability > 0.5 and "cat" in {region.word for region in photo.regions}

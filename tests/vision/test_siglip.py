@@ -47,4 +47,6 @@ def test_packing_keeps_a_vectors_direction_and_length():
     regions = packing.unpack_regions(packing.pack_regions(3 * vectors))
     photos = packing.pack_photos(3 * vectors) * packing.PHOTO_STEP
     assert (regions * vectors).sum(axis=1) == pytest.approx(1, abs=0.03)
+    products = packing.region_products(packing.pack_regions(vectors), np.arange(5, 9), vectors[6])
+    assert products == pytest.approx(regions[5:9] @ vectors[6], abs=1e-4)
     assert (photos * vectors).sum(axis=1) == pytest.approx(1, abs=0.003)

@@ -108,6 +108,3 @@ def _record_run(
     details = (json.dumps(settings), json.dumps(scores))
     work.append("runs", [(run_id, datetime.now(), seconds, recipe, *counts, *headline, *details)])
     return run_id
-
-
-teach = train_model

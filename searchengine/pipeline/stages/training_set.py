@@ -67,6 +67,3 @@ class StatedLabels:
             named_regions=np.column_stack([regions, columns[named]]),
             shoots=shoots,
         )
-
-
-Lessons = StatedLabels
