@@ -65,7 +65,7 @@ def follow_moves(
 def exclusion_notes(
     settings: Settings, given: Sequence[str], scans: dict[bytes, Scan]
 ) -> list[str]:
-    """Of a pattern for mere names it is said only once that it matches nothing."""
+    """That a pattern such as `*.png` matches nothing is said only when it is given."""
     notes = [
         f"{display(root)} is left out by an exclusion; `searchengine forget` lifts that, or takes "
         "out the folder."
@@ -76,7 +76,7 @@ def exclusion_notes(
     is_all_seen = not any(found.unreadable for found in scans.values())
     for pattern in settings.exclude:
         places = settings.excluded_places.get(pattern, [])
-        is_watched = pattern in given or (places and is_all_seen)
+        is_watched = pattern in given or (is_all_seen and (places or "*" not in pattern))
         # It may lie within a folder that another pattern leaves out.
         is_shadowed = any(
             os.path.lexists(place) and is_inside(place, root)

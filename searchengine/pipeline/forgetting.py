@@ -16,7 +16,7 @@ from searchengine.pipeline.stages.identities import stop_awaiting
 from searchengine.pipeline.stages.keywords import refresh_keywords
 from searchengine.pipeline.stages.scan import forget_skipped
 from searchengine.recipes import Settings
-from searchengine.store.problems import record_problems
+from searchengine.store.problems import drop_problems, record_problems
 from searchengine.store.work import Work
 
 
@@ -43,8 +43,8 @@ def forget(run: Run, paths: list[bytes], patterns: list[str]) -> Summary:
     if erasure.is_owed(work):
         erasure.announce(work)
     run.put_off_new_recipe()
-    # What the last run said may be of these very folders, and the next one says the rest again.
-    record_problems(work.folder, "run", refresh_keywords(work, run.settings))
+    drop_problems(work.folder, [*map(display, paths), *patterns])
+    record_problems(work.folder, "keywords", refresh_keywords(work, run.settings))
     summary = run.finish("if due")
     work.unset("forgetting")
     return summary

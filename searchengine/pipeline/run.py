@@ -6,7 +6,6 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,10 +18,9 @@ from searchengine.errors import SearchEngineError
 from searchengine.pipeline import erasure, publishing
 from searchengine.pipeline.accepting import check_sources, remember_sources
 from searchengine.pipeline.excluding import exclusion_notes, follow_moves
-from searchengine.pipeline.policy import InterimSchedule, Occasion
+from searchengine.pipeline.policy import Occasion
 from searchengine.pipeline.request import Request, Summary
-from searchengine.pipeline.stages import tables
-from searchengine.pipeline.stages.identities import remove_absent
+from searchengine.pipeline.stages.identities import remove_absent, remove_excluded
 from searchengine.pipeline.stages.keywords import refresh_keywords
 from searchengine.pipeline.stages.scan import Changes, extras_advice, find_changes, scan_folders
 from searchengine.pipeline.stages.tokens import refresh_tokens
@@ -38,9 +36,6 @@ from searchengine.store.work import Work, open_work
 
 if TYPE_CHECKING:
     from searchengine.pipeline.text_model import TextModelStage
-
-_FIRST_INTERIM_SECONDS = 3
-_INTERIM_SPACING = 5
 
 
 @contextmanager
@@ -91,6 +86,7 @@ class Run:
         """Whether the request has proved sound, so that an error is no longer its refusal."""
         self._started = time.perf_counter()
         self._settings_before = self.settings
+        self._of_keywords: list[str] = []
         self._text_model: TextModelStage | None = None
         published = read_manifest(work.folder)
         self._run_before = published.run_id if published else None
@@ -109,6 +105,7 @@ class Run:
             raise SearchEngineError(f"None of the photos could be read{cause.rstrip('.')}.")
         self._read_with_text_model(request)
         record_problems(self.work.folder, "run", self.summary.notes)
+        self.summary.notes += self._of_keywords
         summary = self.finish("if due")
         record_failure(self.work.folder, None)
         return summary
@@ -247,17 +244,27 @@ class Run:
         work, notes = self.work, self.summary.notes
         self.progress.start("Looking for photos")
         changes = self._find_changes(request, settings)
+        excluded, moved = remove_excluded(work, changes.absent), set[int]()
         if settings.uses_text_model:
             from searchengine.pipeline.text_model import TextModelStage
 
             self._text_model = TextModelStage(work, self.settings, self.progress)
-        moved = self._read_photos(request, changes) if changes.pending else set()
+        if changes.pending:
+            from searchengine.pipeline.first_pass import read_photos
+
+            reader = read_photos(
+                work, self.settings, changes, request, self.progress, self._text_model
+            )
+            self.summary = dataclasses.replace(self.summary, **reader.counts)  # type: ignore[arg-type]
+            self.summary.device = " and ".join(sorted(reader.devices)) or None
+            moved = reader.vacancies.claimed
         absent = (each for each in changes.absent if each.image_id not in moved)
         removed, remarks = remove_absent(work, absent)
-        self.summary.removed += removed
+        self.summary.removed += excluded + removed
         notes += remarks + changes.unreadable + extras_advice(changes.needs_extra)
         self.progress.start("Reading keywords")
-        notes += refresh_keywords(work, self.settings, _unread(changes))
+        self._of_keywords = refresh_keywords(work, self.settings, changes.files_to_read())
+        record_problems(work.folder, "keywords", self._of_keywords)
 
     def _find_changes(self, request: Request, settings: Settings) -> Changes:
         work = self.work
@@ -274,50 +281,7 @@ class Run:
             self.progress.say(sentence)
         self.summary.notes += exclusion_notes(settings, request.exclude, scans)
         if changes.pending and settings.vision.encoder:
-            self._pin_precision()
+            from searchengine.pipeline.first_pass import pin_precision
+
+            self.settings = pin_precision(work, self.settings)
         return changes
-
-    def _pin_precision(self) -> None:
-        """int8 and float32 give other vectors, so an analysis goes on in what it began with."""
-        from searchengine.vision.encoders.precision import best_precision
-
-        name = f"precision {self.settings.vision_name}"
-        vision = dataclasses.replace(
-            self.settings.vision, precision=self.work.get(name) or best_precision()
-        )
-        self.settings = replace(self.settings, vision=vision)
-        self.work.set(name, vision.precision)
-        self.work.set("settings", self.settings)
-
-    def _read_photos(self, request: Request, changes: Changes) -> set[int]:
-        """Returns the ids of the images that turned out to have moved."""
-        from searchengine.pipeline.stages.files import PhotoReader
-        from searchengine.pipeline.workers import start_workers
-
-        reader = PhotoReader(self.work, changes, self.settings)
-        published = read_manifest(self.work.folder)
-        # A finished index of another recipe serves better than half of this one.
-        live = request.live and (published is None or self._has_model())
-        schedule = InterimSchedule(time.monotonic() + _FIRST_INTERIM_SECONDS, _INTERIM_SPACING)
-
-        def publish_if_due() -> None:
-            if published is None:
-                # Takes a second, which is better spent while the workers are busy.
-                import_module("sklearn.cluster")
-            started, added = time.monotonic(), reader.counts["added"]
-            if live and schedule.is_due(started, added):
-                refresh_keywords(self.work, self.settings, _unread(changes))
-                publishing.publish(self.work, self.settings, Progress(), "interim")
-                schedule.record(started, time.monotonic(), added)
-                if self._text_model:
-                    self._text_model.read_sample(workers, added, len(changes.pending) - added)
-
-        with start_workers(request.workers, request.scheduler, len(changes.pending)) as workers:
-            reader.read(workers, self.progress, publish_if_due)
-        self.summary = dataclasses.replace(self.summary, **reader.counts)  # type: ignore[arg-type]
-        self.summary.device = " and ".join(sorted(reader.devices)) or None
-        return reader.vacancies.claimed
-
-
-def _unread(changes: Changes) -> Iterator[tables.File]:
-    return ((file.root, file.found.relative) for file in changes.pending)

@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
+import duckdb
 import watchfiles
 
 from searchengine.errors import SearchEngineError
@@ -68,7 +69,10 @@ class _Runs:
         """The folders and tables: those that were named, and those that the index has."""
         named = [self._arguments.get(name, ()) for name in ("folders", "keywords")]
         paths = {os.path.abspath(os.path.expanduser(path)) for some in named for path in some}
-        with suppress(SearchEngineError), closing(open_published(self._folder)) as snapshot:
+        with (
+            suppress(SearchEngineError, OSError, duckdb.Error),
+            closing(open_published(self._folder)) as snapshot,
+        ):
             paths |= {os.fsdecode(row["path"]) for row in snapshot.rows("FROM catalog.sources")}
         return paths
 

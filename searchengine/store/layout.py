@@ -38,6 +38,10 @@ class Stamp(msgspec.Struct, frozen=True, omit_defaults=True):
     """The folder that had this id last, by which a copy is told from a move."""
     upgrading_from: int | None = None
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.format < FORMAT or self.upgrading_from is not None
+
 
 def data_folder() -> Path:
     """Holds the default index, the demo and the backups of corrections."""
@@ -77,7 +81,9 @@ class IndexFolder:
     @property
     def id(self) -> str:
         """Lasts when the index is moved. A copy has another, so that the two share no backup."""
-        stamp = self.read_stamp()
+        if not (stamp := self.read_stamp()).id:
+            self.require()  # Format 1 has none.
+            stamp = self.read_stamp()
         if stamp.home == self._home:
             return stamp.id
         # Derived, not random, so that processes which notice the copy at once agree.
@@ -86,8 +92,8 @@ class IndexFolder:
             write_json(self.stamp, msgspec.structs.replace(stamp, id=own, home=self._home))
         return own
 
-    def new_stamp(self, upgrading_from: int | None = None) -> Stamp:
-        return Stamp(FORMAT, uuid.uuid4().hex, self._home, upgrading_from)
+    def new_stamp(self) -> Stamp:
+        return Stamp(FORMAT, uuid.uuid4().hex, self._home)
 
     def read_stamp(self) -> Stamp:
         """Refuse a folder that holds no index, or one that this release cannot read."""
@@ -107,8 +113,7 @@ class IndexFolder:
 
     def require(self) -> None:
         """See that there is an index here, in today's format."""
-        stamp = self.read_stamp()
-        if stamp.format < FORMAT or stamp.upgrading_from:
+        if self.read_stamp().is_outdated:
             from searchengine.store.migrations import upgrade
 
             upgrade(self)

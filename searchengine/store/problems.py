@@ -1,6 +1,6 @@
 """What runs have complained of, kept until a later run finds it mended."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from searchengine.errors import SearchEngineError
@@ -8,11 +8,18 @@ from searchengine.store.layout import DamagedIndexError, IndexFolder, read_typed
 
 
 def record_problems(folder: IndexFolder, subject: str, problems: Iterable[str]) -> None:
-    """These sentences take the place of all earlier ones on the subject, such as one table."""
+    """These sentences take the place of all earlier ones on the subject."""
     before = _by_subject(folder)
     after = {name: some for name, some in (before | {subject: list(problems)}).items() if some}
     if after != before:
         write_json(folder.problems, after)
+
+
+def drop_problems(folder: IndexFolder, names: Sequence[str]) -> None:
+    """Those that speak of any of these paths or patterns."""
+    for subject, problems in _by_subject(folder).items():
+        others = [each for each in problems if not any(name in each for name in names)]
+        record_problems(folder, subject, others)
 
 
 def record_failure(folder: IndexFolder, error: Exception | None) -> str | None:

@@ -1,6 +1,7 @@
 """Reads one published snapshot, with people's corrections laid over it."""
 
 import threading
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -12,6 +13,7 @@ import numpy as np
 
 from searchengine import ids
 from searchengine.arrays import Array, Columns
+from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.store import database
 from searchengine.store.corrections import CorrectionLog
@@ -135,7 +137,13 @@ class Snapshot:
     def model(self) -> "Model | None":
         from searchengine.lexicon.model import Model
 
-        return Model.load(self.part(self.manifest.lexicon)) if self.manifest.run_id else None
+        part = self.part(self.manifest.lexicon)
+        try:
+            return Model.load(part) if self.manifest.run_id else None
+        except (FileNotFoundError, zipfile.BadZipFile) as error:
+            if (latest := read_manifest(self.folder)) and latest.lexicon != self.manifest.lexicon:
+                raise SearchEngineError("The model has just been replaced; ask again.") from error
+            raise DamagedIndexError(part) from error
 
     @cached_property
     def result_tables(self) -> dict[str, str]:

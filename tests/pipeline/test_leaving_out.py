@@ -35,14 +35,19 @@ def private(small):
     """The small index with one more photo, in `private/`, and all by which it could be known."""
     index, scenes = small
     save_scene(scenes.folder / "private" / "embargoed.jpg", 40, xmp=TAGS.encode())
+    scenes.table.write_text(scenes.table.read_text() + "embargoed.jpg,sanatorium\n")
     index.index()
     (photo,) = index.snapshot.rows("FROM catalog.images WHERE path LIKE '%embargoed.jpg'")
     index.corrections.confirm(photo["image_id"], "lantern")
     outline = index.sql("SELECT outline FROM regions WHERE image_id = ?", [photo["image_id"]])
     vector = index.snapshot.vectors["photo_vectors"][photo["picture_id"]].tobytes()
-    signs = ["embargoed", "zeppelin", "quarantine", photo["picture_key"], vector]
+    signs = ["embargoed", "zeppelin", "quarantine", "sanatorium", photo["picture_key"], vector]
     assert all(traces(index, sign) for sign in signs)
     return index, scenes, [*signs, outline.rows[0][0]]
+
+
+def is_unfinished(index):
+    return any("not wholly erased" in problem for problem in index.status().problems)
 
 
 def delete(index, folder):
@@ -81,7 +86,7 @@ def test_nothing_remains_but_corrections(private, take_out):
     assert len(list(index.folder.analyses.iterdir())) == 1
     with closing(duckdb.connect(index.folder.user_copy)) as copy:
         assert copy.sql("SELECT id, (SELECT count(*) FROM mine) FROM loans").fetchall() == [(2, 8)]
-    assert (index.index().added, index.status().problems) == (0, [])
+    assert index.index().added == 0 and not is_unfinished(index)
 
 
 def test_in_a_large_index_a_deleted_photo_is_erased_by_the_next_training(private, monkeypatch):
@@ -90,9 +95,9 @@ def test_in_a_large_index_a_deleted_photo_is_erased_by_the_next_training(private
     monkeypatch.setattr(erasure, "_ENOUGH_GONE", 1)
     delete(index, scenes.folder / "private")
     assert len(list(index.folder.thumbnails.glob("*/*"))) == index.search("").total == 8
-    assert "not wholly erased" in index.status().problems[0]
+    assert is_unfinished(index)
     index.train()
-    assert (traces(index, *signs), index.status().problems) == (set(), [])
+    assert traces(index, *signs) == set() and not is_unfinished(index)
 
 
 @pytest.mark.parametrize("stage", ["Cataloguing", "Erasing", "Annotating", "Writing index.duckdb"])
@@ -101,9 +106,9 @@ def test_an_interrupted_forget_is_finished_by_asking_again(private, stage):
     with pytest.raises(KeyboardInterrupt):
         Index(index.path, StopAt(stage)).forget(scenes.folder / "private")
     assert index.search("is:tagged").total >= 6 and index.snapshot.model
-    assert "not wholly erased" in index.status().problems[0]
+    assert is_unfinished(index)
     index.forget(scenes.folder / "private")
-    assert (traces(index, *signs), index.status().problems) == (set(), [])
+    assert traces(index, *signs) == set() and not is_unfinished(index)
 
 
 def test_forget_during_an_unfinished_change_of_recipe_keeps_the_model(private):

@@ -9,6 +9,9 @@ from scenes import save_scene
 from small_collections import ids, names
 
 from searchengine.collection.tables import TableOptions
+from searchengine.pipeline import first_pass
+from searchengine.web.queries import pixels
+from searchengine.web.queries.uploads import Uploads
 
 SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -217,3 +220,36 @@ def test_new_photos_join_a_trained_index_without_training(index, tmp_path):
         assert not index.index(tmp_path / "more").trained
         assert f"{seed}.jpg" in names(index, f"{words[-1]} folder:more")
     assert [segment.stop for segment in index.snapshot.manifest.segments] == [120, 124, 125]
+
+
+def test_an_analysis_keeps_its_precision_on_another_machine(small, monkeypatch):
+    index, scenes = small
+    began_with = index.snapshot.manifest.settings.vision.precision
+    other = {"int8": "float32", "float32": "int8"}[began_with]
+    monkeypatch.setattr(first_pass, "best_precision", lambda: other)
+    save_scene(scenes.folder / "new.jpg", 30)
+    assert index.index(recipe="default").analysed == 1
+    assert index.snapshot.manifest.settings.vision.precision == began_with
+
+
+def test_large_pictures_are_never_of_the_file_that_took_a_photos_place(small):
+    index, scenes = small
+    thumbnail = pixels.thumbnail(index.searcher, 1)
+    assert pixels.large(index.searcher, 1) != thumbnail
+    save_scene(scenes.folder / "001.jpg", 30)
+    assert pixels.large(index.searcher, 1) == thumbnail
+
+
+def test_an_upload_is_decoded_in_another_process(shared_index, scenes, monkeypatch):
+    content = (scenes.folder / "100.jpg").read_bytes()
+    expected = shared_index.similar_to_upload(content, 5).results
+    opened, open_image = [], Image.open
+
+    def note_format(*arguments, **options):
+        opened.append(image := open_image(*arguments, **options))
+        return image
+
+    monkeypatch.setattr(Image, "open", note_format)
+    uploads, searcher = Uploads(), shared_index.searcher
+    assert uploads.similar(searcher, uploads.add(searcher, content), 5, 0).results == expected
+    assert {image.format for image in opened} == {"PNG"}

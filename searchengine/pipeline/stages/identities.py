@@ -64,6 +64,16 @@ class Vacancies:
         return by_ending
 
 
+def remove_excluded(work: Work, absent: list[Absent]) -> int:
+    """Takes them out of the index and of the list, before any long reading, and counts them."""
+    if excluded := [each.image_id for each in absent if each.why == "excluded"]:
+        with work.change("tables", "captions"):
+            work.remove_images(excluded)
+            work.owe_erasure(at_once=True)
+        absent[:] = [each for each in absent if each.why != "excluded"]
+    return len(excluded)
+
+
 def remove_absent(work: Work, absent: Iterable[Absent]) -> tuple[int, list[str]]:
     """Takes out those that are not just away. Gives their number, and what the user should know.
 
@@ -78,7 +88,7 @@ def remove_absent(work: Work, absent: Iterable[Absent]) -> tuple[int, list[str]]
     removed = [image_id for why, some in ids.items() if why != "away" for image_id in some]
     with work.change("tables", "captions") if removed else database.transaction(work.connection):
         if stop_awaiting(work) or len(removed) > len(ids["folder empty"]):
-            work.owe_erasure(at_once=bool(ids["excluded"]))
+            work.owe_erasure()
         for why in ("folder gone", "folder empty"):
             work.execute(
                 "INSERT INTO departed SELECT image_id, md5_number_lower(picture_key), "

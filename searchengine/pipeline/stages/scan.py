@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
@@ -51,6 +51,10 @@ class Changes:
     absent: list[Absent] = field(default_factory=list)
     needs_extra: Counter[str] = field(default_factory=Counter)
     unreadable: list[str] = field(default_factory=list)
+
+    def files_to_read(self) -> Iterator[tuple[bytes, bytes]]:
+        """Each as its folder and its path within that."""
+        return ((file.root, file.found.relative) for file in self.pending)
 
 
 def scan_folders(

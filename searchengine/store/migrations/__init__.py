@@ -15,34 +15,44 @@ from msgspec.structs import replace
 from searchengine.resources import sql
 from searchengine.store import parts, user_copy
 from searchengine.store.layout import FORMAT, IndexFolder, write_json
-from searchengine.store.lock import indexer_lock
+from searchengine.store.lock import IndexBusyError, indexer_lock
 from searchengine.store.manifest import read_manifest, switch_to
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.vocabulary import refresh_vocabulary
 from searchengine.store.work import Work, connect_work, explaining_write_errors
 
-_RIVAL_SECONDS = 3600
-"""How long to wait for another command that has begun the same upgrade."""
-_INDEXER_SECONDS = 5
+_PATIENCE_SECONDS = 2
 
 _log = logging.getLogger(__name__)
 
 
 def upgrade(folder: IndexFolder) -> None:
-    patience = _RIVAL_SECONDS if folder.read_stamp().upgrading_from else _INDEXER_SECONDS
-    with explaining_write_errors(folder, "upgrade"), indexer_lock(folder, patience):
-        stamp = folder.read_stamp()
-        if (start := stamp.upgrading_from or stamp.format) == FORMAT:
-            return
-        _log.warning("Upgrading the index in %s to format %d, once.", folder.path, FORMAT)
-        # From here on an older release refuses the index, rather than misreading half of it.
-        stamp = stamp if stamp.id else folder.new_stamp()
-        write_json(folder.stamp, replace(stamp, format=FORMAT, upgrading_from=start))
-        with connect_work(folder) as work:
-            for number in range(start + 1, FORMAT + 1):
-                _migrate(work, number)
-            _republish(work)
-        write_json(folder.stamp, replace(folder.read_stamp(), upgrading_from=None))
+    """Waits for another command that has begun the same, but not for an older release's indexer."""
+    while folder.read_stamp().is_outdated:
+        try:
+            with (
+                explaining_write_errors(folder, "upgrade"),
+                indexer_lock(folder, _PATIENCE_SECONDS),
+            ):
+                _upgrade(folder)
+        except IndexBusyError:
+            if folder.read_stamp().format < FORMAT:
+                raise
+
+
+def _upgrade(folder: IndexFolder) -> None:
+    if not (stamp := folder.read_stamp()).is_outdated:
+        return
+    _log.warning("Upgrading the index in %s to format %d, once.", folder.path, FORMAT)
+    start = stamp.upgrading_from or stamp.format
+    # From here on an older release refuses the index, rather than misreading half of it.
+    stamp = stamp if stamp.id else folder.new_stamp()
+    write_json(folder.stamp, replace(stamp, format=FORMAT, upgrading_from=start))
+    with connect_work(folder) as work:
+        for number in range(start + 1, FORMAT + 1):
+            _migrate(work, number)
+        _republish(work)
+    write_json(folder.stamp, replace(folder.read_stamp(), upgrading_from=None))
 
 
 def _migrate(work: Work, number: int) -> None:
