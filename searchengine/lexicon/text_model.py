@@ -46,7 +46,11 @@ NAMED_SURROUNDINGS = 3.0
 
 WEIGHTS = np.array([0.18, 0.22, 0.25, 0.28], np.float32)
 BIAS = -1.6
-"""Of the terms in `TextModel.terms`, by logistic regression on training photos."""
+"""Of the photo's fit, the best region's fit, its lead over its rivals, and the log of the area.
+
+Between two logistic regressions on training photos: one with the rivals, which is better in
+English, and one without, which is better in other languages.
+"""
 
 _USUAL_PREVALENCE = 0.04
 """Of a word, in the photos on which the weights were fitted."""
@@ -71,45 +75,40 @@ class TextModel:
     centre: Array
     """(dimensions,): the mean of the background words' vectors."""
     background: Array
-    """(background words, dimensions). These and the next two are directions: a fit is a product."""
-    rival_words: Array
+    """(background words, dimensions). These and `words` are directions: a fit is a product."""
     words: Array
+    rival_columns: Array
 
     @classmethod
-    def of(cls, word_vectors: Array, background_vectors: Array, counts: Array) -> "TextModel":
-        """`counts` is (words,): how common each is."""
+    def of(cls, word_vectors: Array, background_vectors: Array, examples: Array) -> "TextModel":
         centre = background_vectors.mean(axis=0)
         words, background = (LOGIT_SCALE * (v - centre) for v in (word_vectors, background_vectors))
-        commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        return cls(centre, background, words[commonest[:MAX_RIVAL_WORDS]], words)
+        commonest = np.argsort(-examples, kind="stable")[: np.count_nonzero(examples)]
+        return cls(centre, background, words, commonest[:MAX_RIVAL_WORDS])
 
     def for_texts(self, vectors: Array) -> "TextModel":
         """The same model, asked about other words or descriptions."""
-        return replace(self, words=LOGIT_SCALE * (vectors - self.centre))
+        words = LOGIT_SCALE * (vectors - self.centre)
+        return replace(self, words=words, rival_columns=self.rival_columns[:0])
 
     def scores(self, pictures: Pictures) -> TextScores:
-        terms, margins = self.terms(pictures)
-        return TextScores(terms @ WEIGHTS + BIAS, terms[..., 0], terms[..., -1], margins)
-
-    def terms(self, pictures: Pictures) -> tuple[Array, Array]:
-        """The (photos, words, terms) that the log odds are a weighted sum of, and the margins."""
         assert pictures.text_vectors is not None and pictures.region_text_vectors is not None
-        regions = unpack_regions(pictures.region_text_vectors)
-        fits, rivals = regions @ self.words.T, regions @ self._rivals.T
+        photos, regions = unit(pictures.text_vectors), unpack_regions(pictures.region_text_vectors)
+        photo_fits, fits = photos @ self.words.T, regions @ self.words.T
+        rivals = np.hstack([regions @ self.background.T, fits[:, self.rival_columns]])
         top = rivals.max(axis=1, keepdims=True)
         leads = fits - top - np.log(np.exp(rivals - top) @ self._rivalry)
-        photos = unit(pictures.text_vectors)
-        photo_fits = photos @ self.words.T
         covered = pictures.by_photo(expit(leads) * pictures.region_areas[:, None], 0).sum(axis=1)
         best = [pictures.by_photo(each, -np.inf).max(axis=1) for each in (fits, leads)]
-        terms = np.stack([photo_fits, *best, np.log(covered + 1e-4)], axis=-1)
-        return terms, self._margins(pictures, regions - CONTEXT * photos[pictures.region_photos])
+        log_areas = np.log(covered + 1e-4)
+        log_odds = np.stack([photo_fits, *best, log_areas], axis=-1) @ WEIGHTS + BIAS
 
-    def _margins(self, pictures: Pictures, regions: Array) -> Array:
-        fits = regions @ self.words.T - self.size_penalties(pictures.region_areas)
-        background = (regions @ self._surroundings.T + self._surrounding_offsets).max(axis=1)
-        margins = np.column_stack([fits, background])
-        return np.asarray(margins - margins.max(axis=1, keepdims=True))
+        owners, count = pictures.region_photos, len(self._surroundings)
+        fits -= CONTEXT * photo_fits[owners] + self.size_penalties(pictures.region_areas)
+        background = rivals[:, :count] - CONTEXT * (photos @ self._surroundings.T)[owners]
+        margins = np.column_stack([fits, (background + self._surrounding_offsets).max(axis=1)])
+        margins -= margins.max(axis=1, keepdims=True)
+        return TextScores(log_odds, photo_fits, log_areas, margins)
 
     def size_penalties(self, areas: Array) -> Array:
         """(regions, words): taken from a fit to tell where in its photo a word is."""
@@ -119,24 +118,20 @@ class TextModel:
         """(columns, words) from 0 to 1: how far these words mean the same as each word."""
         return _alike(self.words[columns], self.words)
 
-    @cached_property
-    def _rivals(self) -> Array:
-        return np.vstack([self.background, self.rival_words])
-
-    @cached_property
-    def _rivalry(self) -> Array:
-        return 1 - _alike(self._rivals, self.words)
-
     @property
     def _surroundings(self) -> Array:
         return self.background[:_SURROUNDING_COUNT]
 
     @cached_property
+    def _rivalry(self) -> Array:
+        """(rivals, words) from 0 to 1, the background words first."""
+        return 1 - _alike(np.vstack([self.background, self.words[self.rival_columns]]), self.words)
+
+    @cached_property
     def _things(self) -> Array:
         """(words,) from 0 to 1: how unlike any of the surroundings each is."""
-        return np.asarray(
-            expit((0.45 - cosines(self.words, self._surroundings).max(axis=1)) / 0.07)
-        )
+        nearest = cosines(self.words, self._surroundings).max(axis=1)
+        return np.asarray(expit((0.45 - nearest) / 0.07))
 
     @cached_property
     def _surrounding_offsets(self) -> Array:

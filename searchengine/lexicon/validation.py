@@ -16,7 +16,7 @@ from searchengine.lexicon.model import Model, photo_means, priorities
 from searchengine.lexicon.settings import WORDS_A_PHOTO
 from searchengine.metrics import best_words, word_f1
 
-RARE_WORD_MARGINS = (None, 0.1, 0.15, 0.2)
+RARE_WORD_MARGINS = (None, 0.15, 0.2, 0.25, 0.3)
 
 
 class FoldFit(NamedTuple):
