@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 
+_FEW_RULES = 100
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -163,10 +165,20 @@ class Words:
         ):
             shown = f", unlike “{word[:40]}…”" if word else ""
             raise SearchEngineError(f"A word needs 1 to {MAX_WORD} characters{shown}.")
-        if any(rule.action in ("merge", "broader") for rule in rules):
+        if self._might_loop([rule for rule in rules if rule.action in ("merge", "broader")]):
             self._refuse_loops(rules)
         entries = [Correction(cast(Action, action), word, value) for action, word, value in rules]
         return self._corrections.record(entries, batch=batch)
+
+    def _might_loop(self, links: Sequence[Rule]) -> bool:
+        """A quick test that spares most single rules the working out of the whole thesaurus."""
+        if len({rule.value for rule in links}) != 1 or len(links) > _FEW_RULES:
+            return bool(links)
+        vocabulary = self._searcher().vocabulary
+        named = {word for rule in links for word in rule.words}
+        word_ids = [each.word_id for word in named for each in vocabulary.inflected(word)]
+        parameters = {"word_ids": word_ids, "half_depth": MAX_DEPTH // 2}
+        return bool(self._searcher().snapshot.value(sql("words/might_loop"), parameters))
 
     def _refuse_loops(self, rules: Sequence[Rule]) -> None:
         with self._searcher().snapshot.connection.cursor() as cursor:

@@ -14,7 +14,7 @@ from searchengine.store.entries import RULE_ACTIONS
 from searchengine.text.common_words import is_everyday
 from searchengine.text.inflection import fold, without_full_stop
 from searchengine.text.kinds import WordUse, classify
-from searchengine.text.thesaurus import Rule, Spelling, Term, Thesaurus
+from searchengine.text.thesaurus import MAX_DEPTH, Rule, Spelling, Term, Thesaurus
 from searchengine.text.words import heading_kind, word_key
 
 _TABLES = ("vocabulary", "spellings", "narrower", "word_paths", "names")
@@ -60,12 +60,14 @@ def uses_in_rules(rules: Iterable[Rule]) -> dict[str, WordUse]:
             words.setdefault(word_key(word), word)
         if rule.action == "broader":
             parents[word_key(rule.word)] = word_key(rule.words[1])
+    headings = {key: kind for key in set(parents.values()) if (kind := heading_kind(key))}
     uses = {}
     for key, word in words.items():
-        above = dict.fromkeys([parents.get(key, "")])
-        while (top := parents.get(next(reversed(above)))) and top not in above:
-            above[top] = None
-        hint = next(filter(None, map(heading_kind, reversed(above))), None)
+        hint, above = None, key
+        for _ in range(MAX_DEPTH if headings else 0):
+            if not (above := parents.get(above, "")):
+                break
+            hint = headings.get(above, hint)
         uses[key] = WordUse(word, branches={hint: 1} if hint else {})
     return uses
 

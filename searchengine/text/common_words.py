@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from searchengine.text.inflection import fold, singulars
 from searchengine.text.wordlists import LISTS, dictionary, word_list
@@ -20,6 +20,7 @@ _VISITORS = {
 _UMLAUTS = str.maketrans("aou", "äöü")
 
 
+@lru_cache(maxsize=1 << 12)
 def is_everyday(text: str) -> bool:
     """Whether it is on our lists of things that can be seen, in either number."""
     name = fold(text).replace("-", " ").replace(".", "")

@@ -23,6 +23,7 @@ _IRREGULAR = {
     "larvae": "larva", "antennae": "antenna", "algae": "alga", "oases": "oasis", "axes": "axe",
     "dormice": "dormouse", "lice": "louse", "bases": "base",
 }  # fmt: skip
+_PLURAL_LOOKS = (*(many for many, _ in _ENDINGS), *_IRREGULAR)
 _NOT_MEN = re.compile(r"(?:^|abd)omen$|^(?:a|ra|sta|se|hy|lu)men$|^(?:speci|regi|bitu|acu)men$")
 
 # These look like plurals, but a photo of one is not a photo of several of the singular.
@@ -76,6 +77,8 @@ def without_full_stop(text: str) -> str:
 def singulars(key: str, language: str = "en") -> list[str]:
     """What a word or phrase, as `word_key` spells it, may be the plural of; likeliest first."""
     if language == "en":
+        if " of " not in key and not key.endswith(_PLURAL_LOOKS):
+            return []
         # "birds of prey", "polar bears"
         head, link, rest = key.partition(" of ")
         start, space, last = head.rpartition(" ")

@@ -7,6 +7,7 @@ to settle. The evidence is its spelling, where its sources put it, and the rest 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from searchengine.text import proper_names as names
@@ -20,7 +21,7 @@ from searchengine.text.guesses import (
     UNKNOWN,
     Guess,
 )
-from searchengine.text.inflection import fold, singulars, without_full_stop
+from searchengine.text.inflection import fold, without_full_stop
 from searchengine.text.looks import TOWN, Looks, tokens
 from searchengine.text.tags import tag_kind
 from searchengine.text.wordlists import language_code, plain, word_list
@@ -69,12 +70,7 @@ def gather_evidence(words: Sequence[WordUse]) -> list[Evidence]:
     writes_lower_case = lower >= max(_ENOUGH_WORDS, _LOWER_CASE_SHARE * len(cased))
     mixes_cases = lower >= max(_ENOUGH_WORDS, (1 - _LOWER_CASE_SHARE) * len(cased))
     keys = {word_key(word.text) for word in words}
-    paired = {
-        each
-        for key in keys
-        if key[:-1] in keys.intersection(singulars(key))
-        for each in (key, key[:-1])
-    }
+    paired = {each for key in keys if f"{key}s" in keys for each in (key, f"{key}s")}
     return [
         Evidence(
             without_full_stop(word.text),
@@ -92,14 +88,14 @@ def decide(
 ) -> list[Guess]:
     """If `trusting`, a word in lower case is a thing unless it is surely a person or a tag."""
     looks = Looks(language := language_code(language))
-    guesses = [_decide(word, looks) for word in words]
+    guesses = [_decide_at_home(word, language) for word in words]
     for n, word in enumerate(words if trusting else ()):
         may_be_thing = guesses[n].kind in ("thing", "person", "place") and guesses[n] != PERSON
         if may_be_thing and word.text.islower() and not word.hint:
             guesses[n] = THING
-    unsure = [n for n, word in enumerate(words) if _may_be_foreign(word, guesses[n], looks)]
-    if quick or not unsure:
+    if quick:
         return guesses
+    unsure = [n for n, word in enumerate(words) if _may_be_foreign(word, guesses[n], looks)]
     strange = {part.lower() for n in unsure for part in tokens(words[n].text)}
     looks = Looks(language, foreign_words([w for w in strange if not looks.is_native(w)], language))
     for n in unsure:
@@ -129,6 +125,12 @@ def _may_be_foreign(word: Evidence, guess: Guess, looks: Looks) -> bool:
     if guess == PLACE:
         return not (word.text.isascii() and names.is_region(fold(word.text)))
     return True
+
+
+@lru_cache(maxsize=1 << 17)
+def _decide_at_home(word: Evidence, language: str) -> Guess:
+    """Remembered, since an imported thesaurus is asked about after each rule until a publish."""
+    return _decide(word, Looks(language))
 
 
 def _decide(word: Evidence, looks: Looks) -> Guess:

@@ -259,7 +259,7 @@ class Looks:
     def _is_compound(self, name: str) -> bool:
         """Of two ordinary words: "paddleboard"."""
         splits = ((name[:at], name[at:]) for at in range(4, len(name) - 2))
-        return any(self.is_native(start) and is_everyday(end) for start, end in splits)
+        return any(is_everyday(end) and self.is_native(start) for start, end in splits)
 
 
 def _is_plural_surname(word: str) -> bool:

@@ -49,9 +49,11 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 18)
 def word_key(text: str) -> str:
     """Equal for spellings that differ only by case or Unicode form. Accents count."""
+    if text.isascii():
+        return tidy(text).lower()
     folded = unicodedata.normalize("NFKC", tidy(text)).casefold()
     # Folding the Turkish İ leaves its dot on top of the i's own.
     return unicodedata.normalize("NFKC", folded.replace("i\u0307", "i").replace("’", "'"))
