@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -15,8 +16,7 @@ from searchengine.cli.common import (
     say,
 )
 from searchengine.text.numbers import counted
-
-_KINDS = ("thing", "person", "place", "date", "workflow")
+from searchengine.text.words import Kind
 
 
 @click.group()
@@ -61,7 +61,7 @@ def apart(word: str, other: str, index_path: str | None) -> None:
 
 @words.command()
 @click.argument("word")
-@click.argument("kind", type=click.Choice(_KINDS))
+@click.argument("kind", type=click.Choice(get_args(Kind)))
 @index_option
 def kind(word: str, kind: str, index_path: str | None) -> None:
     """Say what a word is. Only things are predicted."""

@@ -7,10 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from searchengine.resources import sql
+from searchengine.search.caching import remembered
 from searchengine.store.snapshot import Snapshot
 from searchengine.text.inflection import fold, singulars, without_full_stop
 from searchengine.text.spelling import close_spellings
@@ -86,7 +87,7 @@ class Vocabulary:
         self._snapshot = snapshot
         self._read: dict[int, Word | None] = {}
         self._expanded: dict[int, list[Word]] = {}
-        self.containing = lru_cache(64)(self._containing)
+        self.containing = remembered(self._containing, 256)
 
     @cached_property
     def words(self) -> list[Word]:

@@ -12,6 +12,8 @@ ENTRIES = [
     Entry("Curie, Marie"),
 ]
 SKOS = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .\n"
+ENTITIES = "".join(f'<!ENTITY a{n} "' + f"&a{n - 1};" * 10 + '">' for n in range(1, 8))
+SWELLING = f'<?xml version="1.0"?><!DOCTYPE a [<!ENTITY a0 "word">{ENTITIES}]><a>&a7;</a>'
 
 
 def rules_of(tmp_path, name, content, language="en"):
@@ -69,6 +71,7 @@ def test_a_synonym_never_makes_one_word_of_two():
         ("a.csv", "word,kind\nDog,animal", "line 2 has the kind “animal”"),
         ("a.ttl", SKOS + ":a skos:prefLabel", "not valid Turtle"),
         ("a.rdf", "<?xml version='1.0'?><a", "not valid RDF/XML"),
+        pytest.param("a.rdf", SWELLING, "not valid RDF/XML: .*entity", id="entities"),
     ],
 )
 def test_a_bad_file_gets_its_cause(tmp_path, name, content, cause):

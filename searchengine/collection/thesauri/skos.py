@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from lxml import etree
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
 from searchengine.collection.thesauri.entries import Entry
@@ -55,10 +56,14 @@ def write(entries: Sequence[Entry], suffix: str, language: str) -> bytes:
 
 
 def _parse(content: bytes, suffix: str) -> Properties:
-    is_xml = content.lstrip().startswith((b"<?xml", b"<rdf:", b"<!"))
+    is_xml = content.lstrip().startswith((b"<?xml", b"<rdf:", b"<!", b"\xff\xfe<", b"\xfe\xff"))
     notation = _NOTATIONS.get(suffix, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE)
     graph: Properties = defaultdict(lambda: defaultdict(list))
     try:
+        if notation == RdfFormat.RDF_XML:
+            # libxml2 reads any encoding, and stops entities that swell without end.
+            parser = etree.XMLParser(resolve_entities="internal", no_network=True)
+            content = etree.tostring(etree.fromstring(content, parser), encoding="utf-8")
         for quad in parse(content, notation, base_iri="file:///thesaurus", lenient=True):
             graph[quad.predicate.value][quad.subject].append(quad.object)
     except SyntaxError as error:

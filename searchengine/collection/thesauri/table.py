@@ -12,7 +12,7 @@ from searchengine.collection.tables.sheets import even_records, open_sheet
 from searchengine.collection.tables.spreadsheet_text import csv_lines
 from searchengine.collection.thesauri.entries import Entry
 from searchengine.errors import SearchEngineError
-from searchengine.text.words import Kind, tidy
+from searchengine.text.words import Kind, tidy, word_key
 
 _WORD = "word words term terms keyword keywords descriptor subject label name".split()
 _PREFERRED = "preferred preferredword preferredterm preflabel use into".split()
@@ -65,11 +65,11 @@ def _score(header: Sequence[str]) -> int:
 
 
 def _kind(cell: str, line: int) -> Kind:
-    if cell.lower() not in _KINDS:
+    if (kind := word_key(cell).rstrip(".")) not in _KINDS:
         raise SearchEngineError(
             f"line {line} has the kind “{cell[:30]}”: use one of {', '.join(_KINDS)}, or none."
         )
-    return _KINDS[cell.lower()]
+    return _KINDS[kind]
 
 
 def _listed(cells: Sequence[str], columns: Sequence[int]) -> list[str]:
