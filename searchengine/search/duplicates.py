@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
-from searchengine.text.spelling import SAME_LETTERS, near_spellings
+from searchengine.text.spelling import SAME_LETTERS, is_known, near_spellings
 
 MIN_PROBABILITY = 0.3
 """Saying no takes one key, so a pair is worth asking about well below even odds."""
@@ -48,9 +48,9 @@ def find_duplicates(snapshot: Snapshot) -> list[Duplicate]:
         f"SELECT {', '.join(_Word._fields)} FROM internal.words "
         "WHERE (photos > 0 AND (shown OR photos >= 4)) OR controlled ORDER BY photos DESC, word_id"
     )
-    words = [_Word(**row) for row in rows]
+    words, language = [_Word(**row) for row in rows], snapshot.manifest.settings.language
     pairs = [
-        *_by_spelling(words, snapshot.manifest.settings.language),
+        *_by_spelling(words, language),
         *_by_meaning(snapshot, words),
     ]
     pairs = sorted((pair for pair in pairs if pair[0] >= MIN_PROBABILITY), key=lambda p: -p[0])
@@ -66,7 +66,7 @@ def find_duplicates(snapshot: Snapshot) -> list[Duplicate]:
             continue
         if not any(frozenset((a, b)) in settled for a in one for b in other):
             groups |= dict.fromkeys(one | other, one | other)
-            word, into = sorted((first, second), key=_merit)
+            word, into = sorted((first, second), key=lambda each: _merit(each, language))
             found.append(
                 Duplicate(
                     word.word, into.word, round(probability, 2), reason,
@@ -76,8 +76,14 @@ def find_duplicates(snapshot: Snapshot) -> list[Duplicate]:
     return found
 
 
-def _merit(word: _Word) -> tuple[bool, bool, int, int]:
-    return word.controlled, not word.in_doubt, word.photos, -word.word_id
+def _merit(word: _Word, language: str) -> tuple[bool, bool, bool, int, int]:
+    return (
+        word.controlled,
+        is_known(word.word, language),
+        not word.in_doubt,
+        word.photos,
+        -word.word_id,
+    )
 
 
 def _by_spelling(words: list[_Word], language: str) -> Iterator[_Pair]:

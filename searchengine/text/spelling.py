@@ -57,7 +57,7 @@ def near_spellings(
             other = first_with.setdefault(form, place)
             if other != place and other < suspects and _differ_in_writing(word, words[other]):
                 yield place, other, SAME_LETTERS
-    unknown = [n for n in range(suspects) if not _is_known(words[n], language)][:MAX_SUSPECTS]
+    unknown = [n for n in range(suspects) if not is_known(words[n], language)][:MAX_SUSPECTS]
     spellings = list(first_with)
     for place in unknown:
         best: dict[int, float] = {}
@@ -69,7 +69,7 @@ def near_spellings(
         likeliest = sorted(best, key=lambda other: (-best[other], other))
         # If both are unknown, neither need be a slip.
         for other in likeliest[:1]:
-            yield place, other, best[other] - 0.15 * (not _is_known(words[other], language))
+            yield place, other, best[other] - 0.15 * (not is_known(words[other], language))
 
 
 def _parts(text: str) -> list[str]:
@@ -86,7 +86,8 @@ def _differ_in_writing(one: str, other: str) -> bool:
     return first not in singulars(second) and re.findall(r"\d+", one) == re.findall(r"\d+", other)
 
 
-def _is_known(text: str, language: str) -> bool:
+def is_known(text: str, language: str) -> bool:
+    """Whether the dictionary has every word of it."""
     parts = re.findall(r"[^\W\d_]{3,}", text)
     return is_everyday(text) or all(
         is_everyday(part) or is_common(part, language) for part in parts
