@@ -83,7 +83,7 @@ def read_sources(snapshot: Snapshot) -> list[dict[str, Any]]:
 
 
 def read_notes(snapshot: Snapshot, is_indexing: bool) -> list[str]:
-    folder, notes = snapshot.folder, []
+    folder, notes = snapshot.folder, list[str]()
     if not is_indexing:
         notes += map(str, _obvious_damage(snapshot))
         notes += filter(None, [copy_staleness(folder, snapshot.manifest)])

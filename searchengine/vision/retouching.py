@@ -4,12 +4,14 @@ An encoder's vectors cannot: two photos of one subject lie as close as a photo a
 pictures are laid over each other, and most parts of them must then show the same detail.
 """
 
+# mypy: disable-error-code="no-untyped-call"
+
 import io
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageChops, ImageOps
 from scipy.ndimage import gaussian_filter
 from skimage.feature import SIFT, match_descriptors
 from skimage.measure import ransac
@@ -25,7 +27,8 @@ _TILES = 4
 _MIN_CORRELATION = 0.75
 _MIN_AGREEMENT = 0.7
 """The share of tiles that must agree."""
-_MIN_COVER = 0.8
+_MIN_MATCHES = 4
+_MIN_COVER = 0.9
 """A crop lies within its original; this much of it must."""
 _FLAT = 0.002
 """Detail of less contrast than this is only the noise of compression."""
@@ -38,13 +41,19 @@ class Edit(NamedTuple):
     """The EXIF orientation that takes the old picture to the new; None if the frame changed."""
 
 
+class _Features(NamedTuple):
+    points: Array
+    """x and y."""
+    descriptors: Array
+
+
 def compare_thumbnails(old: bytes, new: bytes) -> Edit | None:
     return find_edit(decode(io.BytesIO(old), _SIDE), decode(io.BytesIO(new), _SIDE))
 
 
 def find_edit(old: Image.Image, new: Image.Image) -> Edit | None:
     """Takes RGB pictures, and gives None if they are different ones."""
-    if old.size == new.size and np.abs(np.subtract(old, new, dtype=int)).max() <= _SAME_LEVELS:
+    if old.size == new.size and np.max(np.asarray(ImageChops.difference(old, new))) <= _SAME_LEVELS:
         return Edit(1)
     for edit, first, second in _overlays(old, new):
         if _agreement(first, second) >= _MIN_AGREEMENT:
@@ -76,25 +85,25 @@ def _grey(image: Image.Image) -> Array:
     return np.asarray(ImageOps.autocontrast(image), np.float32) / 255
 
 
-def _features(image: Image.Image) -> SIFT | None:
-    features = SIFT(upsampling=1, sigma_min=1.0, c_dog=0.005)
+def _features(image: Image.Image) -> _Features | None:
+    sift: Any = SIFT(upsampling=1, sigma_min=1.0, c_dog=0.005)
     try:
-        features.detect_and_extract(_grey(image))
+        sift.detect_and_extract(_grey(image))
     except (RuntimeError, IndexError):  # a blank or tiny picture has none
         return None
-    return features
+    return _Features(sift.positions[:, ::-1], sift.descriptors)
 
 
-def _place(new: SIFT | None, old: SIFT | None) -> SimilarityTransform | None:
+def _place(new: _Features | None, old: _Features | None) -> SimilarityTransform | None:
     """Takes a point of the new picture to where it lay in the old."""
-    if new is None or old is None or len(old.descriptors) < 2:
+    if new is None or old is None or len(old.points) < _MIN_MATCHES:
         return None
     pairs = match_descriptors(new.descriptors, old.descriptors, max_ratio=0.8)
-    if len(pairs) < 4:
+    if len(pairs) < _MIN_MATCHES:
         return None
-    points = new.positions[pairs[:, 0], ::-1], old.positions[pairs[:, 1], ::-1]
+    points = new.points[pairs[:, 0]], old.points[pairs[:, 1]]
     placed, agreeing = ransac(points, SimilarityTransform, 2, 2, stop_probability=0.999, rng=0)
-    return placed if placed and agreeing.sum() >= 4 else None
+    return placed if placed and agreeing.sum() >= _MIN_MATCHES else None
 
 
 def _agreement(first: Array, second: Array) -> float:
