@@ -3,7 +3,7 @@
     python benchmarks/scale.py REAL_INDEX WORK_FOLDER PHOTOS [PART...]
 
 REAL_INDEX is a trained default index with keywords. Descriptions are timed if it has the text
-model. The parts run in the order given; by default they are build and searches.
+model. PHOTOS is 3,000 or more. The parts run in the order given, by default build and searches.
 
     build        the collection, in WORK_FOLDER, which later runs reuse
     searches     each kind of search

@@ -94,7 +94,9 @@ class Searcher:
         tree = self.read(query)
         confidence = Confidence(0, afresh=self.postings.picture_count <= _SCORED_AT_ONCE)
         near = Matcher(self.postings, self.vocabulary, tree, confidence).found
-        near = near.take(near.probability > 0).without(self.matching(tree, min_probability))
+        # Where a probability was too low to be stored, the query's other terms still tell.
+        near = near.take((near.probability > 0) | (near.score > near.score.min(initial=np.inf)))
+        near = near.without(self.matching(tree, min_probability))
         best = near.best(MAX_CLOSEST)
         rows, probabilities, _ = best.take(np.arange(len(best.rows))[offset : offset + limit])
         results = self.describe(rows, probabilities, [[] for _ in rows])

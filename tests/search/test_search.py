@@ -157,6 +157,13 @@ def test_the_closest_photos_are_those_that_do_not_match(shared_index):
         assert not any(result.matches for result in closest)
 
 
+def test_a_large_collection_has_closest_photos_too(shared_index, scenes, monkeypatch):
+    monkeypatch.setattr(searcher, "_SCORED_AT_ONCE", 0)
+    closest = shared_index.searcher.closest("cat horse stars sky", 5).results
+    shown = [scenes.words[Path(result.path).name] for result in closest]
+    assert [len({"cat", "horse", "stars", "sky"} & set(words)) for words in shown] == [2] * 5
+
+
 def test_the_public_tables_give_the_count_of_a_place(shared_index):
     query = "SELECT image_id FROM matches JOIN places USING (image_id, word_id) "
     rows = shared_index.sql(query + "WHERE word = 'sky' AND y <= 40").rows
