@@ -13,7 +13,6 @@ from typing import NamedTuple
 from searchengine.errors import SearchEngineError
 from searchengine.text.date_phrases import DAY_AND_MONTH, MAX_YEAR, Period, Phrase
 from searchengine.text.date_phrases import DateOrder as DateOrder
-from searchengine.text.date_words import MONTHS as MONTHS
 
 MAX_DATE_LENGTH = 1000
 _MIN_YEAR = -5_000_000  # as far back as DuckDB's dates go
