@@ -70,6 +70,7 @@ def test_every_link_leads_somewhere_and_every_control_has_a_name(reader):
 
 def test_an_index_without_pixels_has_all_its_pages(tmp_path):
     rows = [f"{n},{n % 3 + 1} {n % 5 + 4},{'abc'[n % 3]}a;{'defgh'[n % 5]}o\n" for n in range(60)]
+    rows.append("60,1 4,\n")
     (tmp_path / "tokens.csv").write_text("image,blobs,keywords\n" + "".join(rows))
     index = Index(tmp_path / "index")
     index.index(tokens=tmp_path / "tokens.csv", recipe="thesis")

@@ -208,7 +208,8 @@ def test_the_words_on_offer_follow_the_ticks():
 def test_a_done_photo_teaches_the_next_at_once_but_never_a_name(index):
     first, *_ = found(index, "horse is:untagged")
     similar = index.similar(first, 1).results[0].image_id
-    index.corrections.save(first, confirmed=["paddock", "owner1"])
+    ticked = [each.word for each in Suggester(index.snapshot).suggest(first) if each.ticked]
+    index.corrections.save(first, confirmed=[*ticked, "paddock", "owner1"])
     index.corrections.set_kind("owner1", "person")
     offered = [each.word for each in Suggester(index.snapshot).suggest(similar)]
     assert "paddock" in offered and "owner1" not in offered
