@@ -13,6 +13,7 @@ from searchengine.export.by_photo import PhotoTable
 from searchengine.export.formats import WRITERS, Rows, parquet_copy
 from searchengine.export.rows import streamed
 from searchengine.resources import sql
+from searchengine.store import database
 from searchengine.store.snapshot import Snapshot
 
 
@@ -41,7 +42,9 @@ class WordTable:
     def copy_to_parquet(self, path: Path) -> int:
         """Straight from the query, as there can be tens of millions of rows."""
         query, parameters = self._query
-        return int(self._snapshot.value(parquet_copy(query, path), parameters))
+        # Not through the snapshot's own methods, which take any I/O error for a damaged index.
+        with self._snapshot.connection.cursor() as cursor:
+            return int(database.value(cursor, parquet_copy(query, path), parameters))
 
 
 def write_table(snapshot: Snapshot, path: Path, options: TableExport) -> int:
