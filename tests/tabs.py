@@ -57,14 +57,15 @@ class Tab:
     def back(self):
         """Returns whether the page came from the page cache."""
         self._leave("history.back()")
-        return self.evaluate("window.wasLeft === true")
+        # Firefox answers nothing while it swaps the pages, so an answer must be waited for.
+        return self.until("window.wasLeft ? 'cached' : 'loaded'") == "cached"
 
     def follow(self, selector):
         self._leave(f"document.querySelector({json.dumps(selector)}).click()")
 
     def _leave(self, script):
         born = self.evaluate(
-            f"(window.wasLeft = true, setTimeout(() => {script}), performance.timeOrigin)"
+            f"(window.wasLeft = true, setTimeout(() => {script}, 50), performance.timeOrigin)"
         )
         self.until(
             f"Math.abs(performance.timeOrigin - {born}) > 5 && document.readyState === 'complete'"
