@@ -89,7 +89,8 @@ class Killer:
             # The server trains by itself as corrections arrive, and may be in the way.
             assert process.returncode <= 0 or "Another indexer" in said, said
             if process.returncode < 0:
-                stages[stage_reached(index)] += 1
+                # A kill before the command has touched the index does not count.
+                stages.update(filter(None, [stage_reached(index, arguments[0])]))
             elif not process.returncode:
                 seconds = time.perf_counter() - started if seconds is None else seconds
             verify()
@@ -97,11 +98,13 @@ class Killer:
         report(f"kills of {arguments[0]}", where)
 
 
-def stage_reached(index: Index) -> str:
+def stage_reached(index: Index, command: object) -> str | None:
+    if command == "export":
+        return "Exporting"  # It only reads the index, and so records no stage.
     if "upgrading_from" in index.folder.stamp.read_text():
         return "Upgrading"
     progress = index.folder.progress
-    return json.loads(progress.read_text())["stage"] if progress.exists() else "no stage"
+    return json.loads(progress.read_text())["stage"] if progress.exists() else None
 
 
 def kill_beside_a_server(work: Path, killer: Killer) -> None:

@@ -7,6 +7,22 @@ from pathlib import Path
 import duckdb
 
 from searchengine.pipeline import workers
+from searchengine.progress import Progress
+
+
+class StopAt(Progress):
+    def __init__(self, stage, steps=0):
+        self.stage, self.steps, self.current = stage, steps, None
+
+    def start(self, stage, total=None):
+        self.current = stage
+        self.advance(0)
+
+    def advance(self, steps=1):
+        if self.current == self.stage:
+            self.steps -= steps
+            if self.steps <= 0:
+                raise KeyboardInterrupt
 
 
 def ids(index):

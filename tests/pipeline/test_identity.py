@@ -5,12 +5,11 @@ import shutil
 import pytest
 from PIL import Image, ImageEnhance, ImageOps
 from scenes import save_scene
-from small_collections import given, ids, names
+from small_collections import StopAt, given, ids, names
 
 from searchengine import Index
 from searchengine.demo import compose_scene
 from searchengine.pipeline import runner
-from searchengine.progress import Progress
 from searchengine.vision.retouching import Edit, find_edit
 
 EDITS = {
@@ -48,14 +47,8 @@ def test_swaps_and_chains_of_renames(small, monkeypatch, is_interrupted):
     rename(scenes.folder, [("004.jpg", "x"), ("005.jpg", "004.jpg"), ("x", "005.jpg")])
     monkeypatch.setattr(runner, "BATCH_SIZE", 1)
     if is_interrupted:
-
-        class Stop(Progress):
-            def start(self, stage, total=None):
-                if stage == "Comparing edits":
-                    raise KeyboardInterrupt
-
         with pytest.raises(KeyboardInterrupt):
-            Index(index.path, Stop()).index()
+            Index(index.path, StopAt("Comparing edits")).index()
     summary = index.index()
     assert (summary.added, summary.removed, summary.analysed) == (0, 0, 0)
     now = {1: 2, 2: 3, 3: 9, 4: 5, 5: 4, 6: 6, 7: 7, 8: 8}

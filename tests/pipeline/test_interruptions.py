@@ -10,6 +10,7 @@ import time
 
 import pytest
 from scenes import make_scenes
+from small_collections import StopAt
 
 from searchengine import Index, SearchEngineError
 from searchengine.pipeline import runner, workers
@@ -22,21 +23,6 @@ TABLES = ("images", "regions", "keywords", "annotations", "translation")
 
 def contents(index):
     return {table: index.sql(f"FROM {table} ORDER BY ALL").rows for table in TABLES}
-
-
-class StopAt(Progress):
-    def __init__(self, stage, steps=0):
-        self.stage, self.steps, self.current = stage, steps, None
-
-    def start(self, stage, total=None):
-        self.current = stage
-        self.advance(0)
-
-    def advance(self, steps=1):
-        if self.current == self.stage:
-            self.steps -= steps
-            if self.steps <= 0:
-                raise KeyboardInterrupt
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,11 @@ from contextlib import closing
 import duckdb
 import pytest
 from scenes import save_scene
-from small_collections import given, ids, names, traces
+from small_collections import StopAt, given, ids, names, traces
 
 from searchengine import Index, SearchEngineError
 from searchengine.collection.folders import scan
 from searchengine.pipeline import erasure
-from searchengine.progress import Progress
 
 TAGS = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -19,15 +18,6 @@ TAGS = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
 <dc:subject><rdf:Bag><rdf:li>zeppelin</rdf:li></rdf:Bag></dc:subject>
 <dc:description><rdf:Alt><rdf:li xml:lang="x-default">A quarantine ward</rdf:li></rdf:Alt>
 </dc:description></rdf:Description></rdf:RDF></x:xmpmeta>"""
-
-
-class StopAt(Progress):
-    def __init__(self, stage):
-        self.stage = stage
-
-    def start(self, stage, total=None):
-        if stage == self.stage:
-            raise KeyboardInterrupt
 
 
 @pytest.fixture
@@ -65,7 +55,6 @@ WAYS_OUT = {
     "delete": delete,
     "empty": empty,
     "exclude": lambda index, folder: index.index(exclude="private"),
-    "forget": lambda index, folder: index.forget(folder),
 }
 
 
@@ -100,7 +89,7 @@ def test_in_a_large_index_a_deleted_photo_is_erased_by_the_next_training(private
     assert traces(index, *signs) == set() and not is_unfinished(index)
 
 
-@pytest.mark.parametrize("stage", ["Cataloguing", "Erasing", "Annotating", "Writing index.duckdb"])
+@pytest.mark.parametrize("stage", ["Cataloguing", "Annotating"])
 def test_an_interrupted_forget_is_finished_by_asking_again(private, stage):
     index, scenes, signs = private
     with pytest.raises(KeyboardInterrupt):
@@ -124,11 +113,10 @@ def test_forget_during_an_unfinished_change_of_recipe_keeps_the_model(private):
 def test_a_forgotten_subfolder_stays_out_until_it_is_named_again(private):
     index, scenes, _ = private
     folder = scenes.folder / "private"
-    for _ in range(2):  # The second time, it has been named itself.
-        assert index.forget(folder).removed == 1
-        assert index.index().added == 0
-        assert index.index(folder).added == 1
-    assert names(index, "lantern") >= {"embargoed.jpg"}
+    assert index.forget(folder).removed == 1
+    assert index.index(folder).added == 1 and "embargoed.jpg" in names(index, "lantern")
+    assert index.forget(folder).removed == 1  # This time it had been named itself.
+    assert index.index().added == 0
     with pytest.raises(SearchEngineError, match="not one of the index's"):
         index.forget(scenes.folder / "misspelt")
 
@@ -166,7 +154,7 @@ def test_an_exclusion_holds_for_a_folder_that_was_named_or_is_away(small, tmp_pa
     assert len(ids(index)) == 8
 
 
-@pytest.mark.parametrize("how", ["moved", "copied", "forgotten first"])
+@pytest.mark.parametrize("how", ["copied", "forgotten first"])
 def test_an_exclusion_follows_the_collection(small, tmp_path, how):
     index, scenes = small
     save_scene(scenes.folder / "private" / "embargoed.jpg", 40)

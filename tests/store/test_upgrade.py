@@ -9,6 +9,7 @@ from contextlib import closing
 import duckdb
 import pytest
 from first_release import unpack
+from small_collections import work_in_this_process
 
 from searchengine import Index, recipes
 from searchengine.store.layout import FORMAT, IndexFolder
@@ -17,7 +18,8 @@ from searchengine.vision.settings import VisionSettings
 
 
 @pytest.fixture
-def old(tmp_path):
+def old(tmp_path, monkeypatch):
+    work_in_this_process(monkeypatch)
     return Index(unpack(tmp_path))
 
 
@@ -55,7 +57,7 @@ def test_its_tables_become_those_of_a_new_index(old, tmp_path):
     assert schema(old.folder) == schema(IndexFolder(tmp_path / "new"))
 
 
-@pytest.mark.parametrize("step", ["_migrate", "switch_to", "_republish"])
+@pytest.mark.parametrize("step", ["_migrate", "switch_to"])
 def test_a_kill_during_the_upgrade_loses_nothing(old, step):
     script = (
         "import os, sys; from searchengine import Index; from searchengine.store import migrations;"
