@@ -103,11 +103,18 @@ def test_the_screen_keeps_its_place_through_a_reload_and_back(tab, server, index
 
     tab.reload()
     assert on_screen(tab) == third and ticked(tab) == words
-    tab.follow("#name")
-    index.corrections.confirm(third, "lantern")
-    assert tab.back(), "The page cache is off."
-    tab.see("#own", "lantern")
-    assert on_screen(tab) == third and ticked(tab) == words | {"lantern"}
+    # Firefox caches no page that is left during a request, so that may take a few tries.
+    for word in ("lantern", "anchor", "kite", "ladder", "barrel"):
+        tab.glance()
+        tab.follow("#name")
+        index.corrections.confirm(third, word)
+        was_cached = tab.back()
+        tab.see("#own", word)
+        words.add(word)
+        assert on_screen(tab) == third and ticked(tab) == words
+        if was_cached:
+            break
+    assert was_cached, "The page cache is off."
     tab.press("Control+z")
     assert on_screen(tab, other_than=third) == saved and found(index, "is:done") == []
     tab.press("ArrowLeft")
