@@ -106,7 +106,8 @@ class Model:
         # Ready-made blobs have no vector for the whole photo.
         outputs = self.global_model.predict(pictures) if self.global_model else by_table
         regression = outputs[:, :words]
-        features = [1, regression, np.log1p(regression.clip(0) / 0.03), np.log1p(by_table / 0.003)]
+        features: list[Array | float] = [1, regression, np.log1p(regression.clip(0) / 0.03)]
+        features.append(np.log1p(by_table / 0.003))
         features.append(4 * pictures.by_photo(table.toarray(), 0).max(axis=1))
         text = self.text_model.scores(pictures) if self.text_model else None
         if text:

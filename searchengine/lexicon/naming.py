@@ -9,8 +9,9 @@ from searchengine.arrays import Array
 
 TEXT_SHARPNESS = 0.5
 """The text model is surer of a region than it is right."""
-BACKGROUND_WEIGHT = 0.5
-"""The background's likelihood, beside that of a word which the photo surely has."""
+BACKGROUND_WEIGHT, UNAIDED_BACKGROUND_WEIGHT = 0.3, 0.7
+"""The background's likelihood, beside that of a word which the photo surely has. Without the text
+model, a blob is a word's only if more than this share of its photos have the word."""
 SMOOTHING, RARE_SMOOTHING = 0.02, 0.3
 """Added to the table, so that the text model can name a region whose blobs never met the word.
 The fewer examples a word has, the less the table knows of it."""
@@ -23,9 +24,8 @@ def region_likelihoods(support: Array, margins: Array | None, known: Array) -> A
     `support` is (regions, words): the chance that the region's photo has the word. `margins` are
     the text model's, and count as far as each word is `known` to it.
     """
-    likelihoods = np.column_stack(
-        [support**2, np.full(len(support), BACKGROUND_WEIGHT, np.float32)]
-    )
+    weight = UNAIDED_BACKGROUND_WEIGHT if margins is None else BACKGROUND_WEIGHT
+    likelihoods = np.column_stack([support**2, np.full(len(support), weight, np.float32)])
     if margins is not None:
         likelihoods *= np.exp(margins * np.append(known, np.float32(1)) * TEXT_SHARPNESS)
     return likelihoods

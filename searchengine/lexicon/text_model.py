@@ -112,7 +112,7 @@ class TextModel:
 
     def size_penalties(self, areas: Array) -> Array:
         """(regions, words): taken from a fit to tell where in its photo a word is."""
-        return AREA_WEIGHT * np.outer(np.log(areas / _USUAL_AREA).clip(0), self._things)
+        return np.outer(AREA_WEIGHT * np.log(areas / _USUAL_AREA).clip(0), self._things)
 
     def alike(self, columns: Array) -> Array:
         """(columns, words) from 0 to 1: how far these words mean the same as each word."""

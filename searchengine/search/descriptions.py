@@ -96,7 +96,7 @@ class Describer:
             log_odds -= min(top - 2, 0)
         elif -1 < top < _CLEAR_LOG_ODDS and np.median(fits[sample]) > _VAGUE_FIT:
             log_odds -= top + 1
-        return log_odds
+        return np.asarray(log_odds)
 
     def _borrow(self, direction: Array, probabilities: Array) -> None:
         """Takes in what is known of the collection's words that may mean the same."""

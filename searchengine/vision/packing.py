@@ -28,7 +28,7 @@ def pack_regions(vectors: Array) -> Array:
     """(regions, WIDTH / 2) uint8: the first half of the dimensions in the low four bits."""
     levels = np.round(unit(vectors) / REGION_STEP + _MIDDLE).clip(0, 15).astype(np.uint8)
     low, high = np.split(levels, 2, axis=-1)
-    return low | high << 4
+    return np.asarray(low | high << 4)
 
 
 def unpack_regions(packed: Array) -> Array:

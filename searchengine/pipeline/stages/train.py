@@ -20,7 +20,7 @@ from searchengine.recipes import Settings
 from searchengine.store.parts import write_lexicon
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.work import Work
-from searchengine.text.wordlists import plain, word_list
+from searchengine.text.traits import is_personal_trait
 
 MIN_SKILL = 0.15
 """A word from captions can be seen if held-out photos rank this far from chance towards perfect."""
@@ -81,8 +81,7 @@ def _unfit_caption_words(draft: Snapshot, data: TrainingSet, scores: Columns | N
     return [
         row["word_id"]
         for row in draft.rows("SELECT word_id, word FROM internal.words WHERE from_captions")
-        if (visible is not None and row["word_id"] not in visible)
-        or not word_list("personal_traits").isdisjoint(plain(row["word"]).split("-"))
+        if (visible is not None and row["word_id"] not in visible) or is_personal_trait(row["word"])
     ]
 
 

@@ -16,6 +16,7 @@ from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.work import Work
+from searchengine.text.traits import is_personal_trait
 from searchengine.text.words import word_key
 from searchengine.vision.packing import WIDTH
 from searchengine.vision.text_vectors import word_vectors
@@ -39,7 +40,10 @@ def with_text_model(
     too_few = data.keyworded.sum() < min(ENOUGH_KEYWORDED, data.present.sum() / 5)
     keys = [word_key(word) for word in listed_words(work)] if too_few else []
     parameters = {"keys": keys, "terms": MAX_CONTROLLED_TERMS}
-    candidates = draft.columns(sql("training/candidates"), parameters)["word_id"]
+    listed = draft.rows(sql("training/candidates"), parameters)
+    # A thesaurus was not written as a list of things to guess of strangers.
+    fit = [row["word_id"] for row in listed if row["listed"] or not is_personal_trait(row["word"])]
+    candidates = np.array(fit, data.word_ids.dtype)
     word_ids = np.union1d(data.word_ids, candidates)
     data = with_vocabulary(data, word_ids, {})
     examples = data.keywords.sum(axis=0)
