@@ -145,10 +145,10 @@ class Fusion:
 
 def word_kinds(examples: Array, trust: Array) -> Array:
     """(words, kinds): rows sum to 1. A borrowed example may count for less than one."""
-    taught, common = examples.clip(0, 1), examples / (examples + HALFWAY_EXAMPLES)
+    has_examples, common = examples.clip(0, 1), examples / (examples + HALFWAY_EXAMPLES)
     mixed = [
-        taught * by_text * by_count
+        has_examples * by_text * by_count
         for by_text in (1 - trust, trust)
         for by_count in (1 - common, common)
     ]
-    return np.column_stack([1 - taught, *mixed]).astype(np.float32)
+    return np.column_stack([1 - has_examples, *mixed]).astype(np.float32)

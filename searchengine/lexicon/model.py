@@ -124,20 +124,16 @@ class Model:
         statistics = self.statistics
         features, text = self.features(pictures, table)
         log_odds = self.fusion.log_odds(features, statistics.kinds)
-        probabilities = support = np.minimum(expit(log_odds), MAX_PROBABILITY)
+        probabilities = np.minimum(expit(log_odds), MAX_PROBABILITY)
         # Of several spellings, the one that keyworders use most comes first.
         as_keywords = probabilities * ((self.examples + 1) / (statistics.evidence + 1))
-        if self.global_model:
-            support = np.maximum(
-                support, self.global_model.own_targets(pictures)[:, : support.shape[1]]
-            )
-        likelihoods = naming.region_likelihoods(
-            support[pictures.region_photos], text and text.region_margins, known(statistics.trust)
-        )
-        rarity = (
-            known(statistics.trust) * HALFWAY_EXAMPLES / (statistics.evidence + HALFWAY_EXAMPLES)
-        )
         order = priorities(as_keywords.astype(np.float32), self.examples, self.rare_word_margin)
+
+        own = self.global_model.own_targets(pictures) if self.global_model else probabilities
+        support = np.maximum(probabilities, own[:, : len(self.word_ids)])[pictures.region_photos]
+        by_text = known(statistics.trust)
+        likelihoods = naming.region_likelihoods(support, text and text.region_margins, by_text)
+        rarity = by_text * HALFWAY_EXAMPLES / (statistics.evidence + HALFWAY_EXAMPLES)
         posteriors = naming.region_posteriors(table.toarray(), likelihoods, rarity)
         return WordScores(log_odds, probabilities, order, posteriors, posteriors)
 

@@ -9,7 +9,7 @@ from searchengine.arrays import Array
 
 TEXT_SHARPNESS = 0.5
 """The text model is surer of a region than it is right."""
-BACKGROUND_WEIGHT, UNAIDED_BACKGROUND_WEIGHT = 0.3, 0.7
+BACKGROUND_WEIGHT, UNAIDED_BACKGROUND_WEIGHT = 0.3, 0.6
 """The background's likelihood, beside that of a word which the photo surely has. Without the text
 model, a blob is a word's only if more than this share of its photos have the word."""
 SMOOTHING, RARE_SMOOTHING = 0.02, 0.3

@@ -77,7 +77,7 @@ def _affinity(looks: Array, borders: Array) -> Array:
     # Scaled to the photo's own contrast, so that a misty one is cut as readily as a vivid one.
     scale = max(differences.sum() / max(len(differences), 1), MIN_SCALE)
     # A speck that is unlike all around it should not be the cheapest thing to cut off.
-    likeness = np.exp(-((differences / scale) ** 2)) + 0.01
+    similarity = np.exp(-((differences / scale) ** 2)) + 0.01
     affinity = np.eye(len(looks))
-    affinity[first, second] = borders[first, second] * likeness
+    affinity[first, second] = borders[first, second] * similarity
     return affinity
