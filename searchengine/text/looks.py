@@ -136,8 +136,7 @@ class Looks:
             return MAYBE_PLACE
         if word.islower():
             return THING
-        is_pet_name = len(name) <= 3 or name.endswith(("y", "ie"))  # "Pat", "Dolly"
-        if locales > 5 or ((is_name or is_pet_name) and names.is_given_name(name)):
+        if locales > 5 or _is_nickname(word) or (is_name and names.is_given_name(name)):
             return MAYBE_PERSON
         return THING
 
@@ -241,7 +240,9 @@ class Looks:
         if not self.is_native(last) and (ends_in_name and is_proper(last)):
             return MAYBE_PERSON
         is_capitalised = len(words) == 2 and not last.islower()
-        may_start_name = fold(first) in _RANKS or names.is_given_name(fold(first))
+        may_start_name = (
+            fold(first) in _RANKS or names.given_name_locales(fold(first)) or _is_nickname(first)
+        )
         if (
             is_capitalised
             and not ends_in_thing
@@ -260,6 +261,12 @@ class Looks:
         """Of two ordinary words: "paddleboard"."""
         splits = ((name[:at], name[at:]) for at in range(4, len(name) - 2))
         return any(is_everyday(end) and self.is_native(start) for start, end in splits)
+
+
+def _is_nickname(word: str) -> bool:
+    """As "Pat" and "Dolly" are."""
+    name = fold(word)
+    return (len(name) <= 3 or name.endswith(("y", "ie"))) and names.is_given_name(name)
 
 
 def _is_plural_surname(word: str) -> bool:
