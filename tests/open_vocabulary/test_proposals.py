@@ -84,6 +84,12 @@ def test_the_users_own_list_replaces_the_built_in_one(own, tmp_path, listener):
     assert "Text model reading" not in listener.totals
 
 
+def test_a_thesaurus_term_is_proposed_unless_it_is_a_personal_trait(own, album):
+    own.words.add(["motorbike", "Asian motorbikes", "stapler"])
+    own.index(keywords=album.table)
+    assert proposed(own) == {"motorbike"}
+
+
 def test_with_keywords_it_stays_on_and_helps(own, album, showing):
     own.index(keywords=album.table)
     assert proposed(own) == set()
