@@ -132,7 +132,6 @@ def pages(index: Index, count: int) -> None:
         "review queue": lambda: f"/api/review?word={quote(draw.word())}",
         "a word's suggestions": lambda: f"/suggestions?word={quote(draw.word())}",
         "progress page": lambda: "/progress",
-        "vocabulary page": lambda: "/vocabulary",
         "words page": lambda: "/words",
         "dashboard": lambda: "/dashboard",
         "status page": lambda: "/status",
