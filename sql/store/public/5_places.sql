@@ -43,12 +43,15 @@ FROM (FROM relabelled WHERE word_id IS NOT NULL UNION FROM earning)
 GROUP BY image_id, word_id;
 
 -- The backlog. A confirmed word or two do not finish a photo; marking it done does.
+-- Nor does a title that stands in for a caption: a catalogue gives every photo one.
 CREATE VIEW internal.untagged AS
 SELECT image_id
 FROM catalog.images
-ANTI JOIN (FROM keywords WHERE source <> 'correction') USING (image_id)
+ANTI JOIN (FROM keywords WHERE source NOT IN ('correction', 'caption')) USING (image_id)
 ANTI JOIN done USING (image_id)
-WHERE caption IS NULL;
+WHERE caption IS NULL OR (image_id, caption) IN (
+    SELECT image_id, value FROM catalog.fields WHERE field = 'title'
+);
 
 CREATE VIEW internal.suggested AS
 SELECT DISTINCT image_id
