@@ -42,3 +42,12 @@ def test_a_broader_word_finds_all_that_its_narrower_words_find(index):
     index.corrections.record([Correction("merge", "horse", "pony")])
     assert found(index, "horse") == found(index, "ponies") == horses
     assert found(index, "pony:bottom")
+
+
+def test_a_title_does_not_take_a_photo_out_of_the_backlog(index, scenes, tmp_path):
+    backlog = found(index, "is:untagged")
+    titled, captioned = sorted(scenes.untagged)[:2]
+    (tmp_path / "titles.csv").write_text(f"file,Title\n{titled},Harvest supper\n")
+    (tmp_path / "captions.csv").write_text(f"file,Description\n{captioned},A harvest supper\n")
+    index.index(keywords=[tmp_path / "titles.csv", tmp_path / "captions.csv"])
+    assert found(index, "is:untagged") == backlog - found(index, f"file:{captioned}") != backlog
