@@ -33,7 +33,7 @@ def follow_retouches(entries: Iterable[Numbered]) -> list[Numbered]:
         heir = by_picture[retouch.retouched.picture_key]
         for earlier, each in passed_on.items():
             heir.setdefault(earlier, _inherited(each, retouch))
-    found = [pair for said in by_picture.values() for pair in said.items()]
+    found = [pair for entries in by_picture.values() for pair in entries.items()]
     return sorted(found, key=lambda pair: pair[0])
 
 

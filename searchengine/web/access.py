@@ -47,7 +47,7 @@ _ENDPOINTS: dict[Rank, str] = {
     "owner": "",
 }
 _RANKS = list(_ENDPOINTS)
-LEAST_RANKS: dict[str, Rank] = {
+MIN_RANKS: dict[str, Rank] = {
     endpoint: rank for rank, endpoints in _ENDPOINTS.items() for endpoint in endpoints.split()
 }
 
@@ -63,7 +63,7 @@ class Person:
         return _RANKS.index(self.rank) >= _RANKS.index(rank)
 
     def may(self, endpoint: str) -> bool:
-        return self.is_at_least(LEAST_RANKS.get(endpoint, "owner"))
+        return self.is_at_least(MIN_RANKS.get(endpoint, "owner"))
 
     def may_undo(self, author: str | None) -> bool:
         return self.is_at_least("admin") or author == self.name

@@ -113,11 +113,11 @@ def calibration(tenths: Rows) -> Chart:
     )
     chart.add_line("", tenths, "probability", "share_right")
     for row in tenths:
-        said, right = row["probability"], row["share_right"]
+        stated, right = row["probability"], row["share_right"]
         title = (
-            f"{counted(row['predictions'], 'prediction')} near {percent(said)}: {percent(right)}"
+            f"{counted(row['predictions'], 'prediction')} near {percent(stated)}: {percent(right)}"
         )
-        chart.add_dot(said, right, f"{title} were keywords")
+        chart.add_dot(stated, right, f"{title} were keywords")
     return chart
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from flask import Response, abort, g, redirect, request, url_for
 from werkzeug.exceptions import Unauthorized
 
-from searchengine.web.access import LEAST_RANKS
+from searchengine.web.access import MIN_RANKS
 from searchengine.web.authentication import BASIC, NEEDS_PASSWORD
 from searchengine.web.context import person, site
 
@@ -47,7 +47,7 @@ def require(endpoint: str) -> None:
         return
     if not person().is_at_least("viewer"):
         _ask_who()
-    least = LEAST_RANKS.get(endpoint)
+    least = MIN_RANKS.get(endpoint)
     abort(403, f"That takes the role of {least}." if least else "No role may use this address.")
 
 

@@ -9,7 +9,7 @@ import msgspec
 from flask import Blueprint, current_app
 from werkzeug.routing import Rule
 
-from searchengine.web.access import LEAST_RANKS
+from searchengine.web.access import MIN_RANKS
 
 openapi = Blueprint("openapi", __name__)
 
@@ -48,7 +48,7 @@ def _operation(rule: Rule, schemas: Json) -> Json:
     operation = {
         "operationId": rule.endpoint.replace(".", "_"),
         "summary": (inspect.getdoc(view) or "").partition("\n")[0],
-        "x-least-role": LEAST_RANKS.get(rule.endpoint, "owner"),
+        "x-least-role": MIN_RANKS.get(rule.endpoint, "owner"),
         "parameters": [
             *_path_parameters(rule),
             *(each for kind in in_query for each in _query_parameters(kind)),

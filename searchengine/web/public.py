@@ -11,7 +11,7 @@ from searchengine.search.results import Results, Sort
 from searchengine.search.searcher import Searcher
 from searchengine.search.similar import like_image
 from searchengine.search.syntax import QueryError
-from searchengine.web.access import LEAST_RANKS
+from searchengine.web.access import MIN_RANKS
 from searchengine.web.api_requests import Unfinished
 from searchengine.web.context import is_published, paging, person, searcher, site
 from searchengine.web.photos import picture
@@ -37,7 +37,7 @@ class Asked(Unfinished):
 def answer_visitor() -> ResponseReturnValue | None:
     """Takes the place of the endpoint's own view, which may show anything."""
     endpoint = request.endpoint or ""
-    if person().rank != "visitor" or LEAST_RANKS.get(endpoint) != "visitor":
+    if person().rank != "visitor" or MIN_RANKS.get(endpoint) != "visitor":
         return None
     view = _VIEWS[endpoint]
     if view is _thumbnail:

@@ -8,7 +8,7 @@ from archive import HIDDEN, LATITUDE, PRIVATE, PUBLIC, client_of, shared_archive
 from PIL import Image
 
 from searchengine.web import create_app
-from searchengine.web.access import LEAST_RANKS
+from searchengine.web.access import MIN_RANKS
 from searchengine.web.training import Trainer
 
 # Who may get what, by address: stated apart from the product's own table, to check it.
@@ -105,7 +105,7 @@ def ask(client, method, rule, values, query=""):
 def test_both_tables_name_every_route_and_no_other(archive):
     app = create_app(archive.index)
     assert {route for route, *_ in routes(app)} == set(ROUTES)
-    assert set(app.view_functions) == set(LEAST_RANKS)
+    assert set(app.view_functions) == set(MIN_RANKS)
 
 
 def test_a_route_that_the_table_does_not_know_is_refused(app):

@@ -2,7 +2,7 @@ import pytest
 
 from searchengine import SearchEngineError
 from searchengine.web import create_app
-from searchengine.web.access import LEAST_RANKS
+from searchengine.web.access import MIN_RANKS
 from searchengine.web.authentication import GUESSES_A_MINUTE
 from searchengine.web.server import listen
 
@@ -51,7 +51,7 @@ def test_a_password_guards_every_address(shared_index):
     app = create_app(shared_index, password="sésame", names=["photos.test"])
     client = app.test_client()
     for rule in app.url_map.iter_rules():
-        if LEAST_RANKS.get(rule.endpoint) == "stranger":
+        if MIN_RANKS.get(rule.endpoint) == "stranger":
             continue  # tests/service/test_routes.py says which these are, and what they give
         address = rule.build(dict.fromkeys(rule.arguments, 1) | {"files": "previews"})[1]
         reply = client.open(address, method=min(rule.methods - {"HEAD", "OPTIONS"}))
