@@ -21,6 +21,8 @@ MIN_LIKELIHOOD = 0.1
 that is one of the likeliest regions for a keyword."""
 MIN_SHARE = 0.005
 """An entry of a table with soft blobs is dropped if it is under this share of its blob and word."""
+_FOREGROUND_SHARES = [0.4, 0.8], [0.1, 1.0]
+"""From the share of a blob that is in photos with its best word, to the share that it keeps."""
 _BLOCK = 100_000
 
 
@@ -39,8 +41,9 @@ class Aligner:
         pictures, self.rows = data.pictures, labels.rows if labels else data.with_words
         counts, regions = np.diff(pictures.region_starts)[self.rows], pictures.regions_of(self.rows)
         self._owners = self.rows.repeat(counts)
-        self._candidates = _candidates(data, labels, text) if labels and len(regions) else None
-        links = 0 if self._candidates is None else 2 * self._candidates.nnz
+        self._candidates = _candidates(data, labels, text) if labels and text else None
+        links = counts @ np.diff(data.keywords.indptr)[self.rows]
+        links += 0 if self._candidates is None else self._candidates.nnz
         spread = max(MAX_LINKS // max(links, 1), 1)
         blocks = np.array_split(regions, len(regions) // _BLOCK + 1)
         found = zip(*(codebook.assign(pictures.region_vectors[b]) for b in blocks), strict=True)
@@ -74,14 +77,24 @@ class Aligner:
         candidates |= {"word": entries.col, "likelihood": entries.data}
         return replace(bitext, shape=(self._codebook.size, entries.shape[1]), candidates=candidates)
 
-    def translation(self, counts: csr_array) -> csr_array:
+    def translation(self, table: Table, bitext: Bitext) -> csr_array:
         """(blobs, words): p(word | blob) from EM's counts, without the background or NULL."""
         words, labelled = len(self._data.word_ids), self._codebook.words
         if labelled is not None:
             blobs = np.flatnonzero(labelled >= 0)
             entries = np.ones(len(blobs), np.float32), (blobs, labelled[blobs])
             return csr_array(entries, shape=(len(labelled), words))
-        return rows_to_one(_pruned(counts) if self._settings.fused else counts)[:, :words]
+        if not self._settings.fused:
+            return rows_to_one(table.counts)[:, :words]
+        translation = rows_to_one(_pruned(table.counts))[:, :words]
+        if self._candidates is not None or not translation.nnz:
+            return translation
+        # Model 1 gives every blob some keyword. Without the text model, the background is told by
+        # turning up in photos that lack its best word.
+        sizes = np.bincount(bitext.blobs, bitext.blob_weights, self._codebook.size)
+        together = table.cooccurrence[np.arange(len(sizes)), translation.argmax(axis=1)]
+        kept = np.interp(together / sizes.clip(1e-9), *_FOREGROUND_SHARES)
+        return csr_array(translation.multiply(kept[:, None]))
 
     def tables(self, table: Table, translation: csr_array) -> dict[str, Columns]:
         book, word_ids = self._codebook, self._data.word_ids
@@ -110,23 +123,20 @@ class Aligner:
         }
 
 
-def _candidates(data: TrainingSet, labels: Labels, text: TextModel | None) -> csr_array:
+def _candidates(data: TrainingSet, labels: Labels, text: TextModel) -> csr_array:
     """(regions, words + 1): the likelihood of each word that a region may show."""
     parts, done = [], 0
     for batch in data.pictures.batches(labels.rows, len(data.word_ids)):
         rows, owners = labels.rows[done : (done := done + len(batch))], batch.region_photos
         targets, expected, certainty = labels.observed(data, rows)
         support = targets + (1 - np.maximum(certainty, targets)) * expected
-        margins = text.scores(batch).region_margins if text else None
+        margins = text.scores(batch).region_margins
         likelihoods = region_likelihoods(support[owners], margins, known(labels.trust))
         keywords = data.keywords[rows].toarray() * batch.by_photo(likelihoods[:, :-1], 0).max(
             axis=1
         )
         kept = likelihoods >= MIN_LIKELIHOOD * likelihoods.max(axis=1, keepdims=True)
         kept[:, :-1] |= (keywords[owners] > 0) & (likelihoods[:, :-1] >= keywords[owners] / 2)
-        if text is None:
-            # Of a photo with only a confirmed word, nothing says that the rest is background.
-            kept[:, -1] &= (data.keyworded | data.filed)[rows][owners]
         parts.append(csr_array(likelihoods * kept))
     return vstack(parts, "csr")
 

@@ -134,7 +134,7 @@ class Model:
         by_text = known(statistics.trust)
         likelihoods = naming.region_likelihoods(support, text and text.region_margins, by_text)
         rarity = by_text * HALFWAY_EXAMPLES / (statistics.evidence + HALFWAY_EXAMPLES)
-        posteriors = naming.region_posteriors(table.toarray(), likelihoods, rarity)
+        posteriors = naming.region_posteriors(table.toarray(), likelihoods, text and rarity)
         return WordScores(log_odds, probabilities, order, posteriors, posteriors)
 
     def _name(self, posteriors: Array) -> tuple[Array, Array]:
@@ -142,13 +142,19 @@ class Model:
         if not posteriors.shape[1]:
             return np.full(len(posteriors), UNNAMED), np.zeros(len(posteriors), np.float32)
         names, confidence = posteriors.argmax(axis=1), posteriors.max(axis=1)
+        foreground = posteriors.sum(axis=1)
         if self.text_model:
             # A region that is half "Person" and half "People" is not in doubt.
             distinct, places = np.unique(names, return_inverse=True)
             pooled = (posteriors * self.text_model.alike(distinct)[places]).sum(axis=1)
             confidence = np.maximum(confidence, pooled)
-        least = naming.MIN_CONFIDENCE if self.fusion else 1 - posteriors.sum(axis=1)
-        sure = (confidence > self.null_threshold) & (confidence >= least)
+            sure = confidence >= naming.MIN_CONFIDENCE
+        elif self.fusion:
+            sure = confidence >= naming.MIN_UNAIDED_CONFIDENCE
+            sure &= foreground >= naming.MIN_FOREGROUND
+        else:
+            sure = confidence >= 1 - foreground
+        sure &= confidence > self.null_threshold
         return np.where(sure, names, UNNAMED), confidence.clip(0, 1)
 
     def save(self, folder: Path) -> None:

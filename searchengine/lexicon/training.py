@@ -69,13 +69,12 @@ def train(
 
     def fit(withheld: Array) -> tuple[Model, Table]:
         rows = np.setdiff1d(aligner.rows, withheld)
-        table = fit_table(
-            aligner.bitext(rows), iterations, settings.model, settings.start, settings.seed
-        )
+        bitext = aligner.bitext(rows)
+        table = fit_table(bitext, iterations, settings.model, settings.start, settings.seed)
         model = Model(
             word_ids=data.word_ids,
             codebook=book,
-            translation=aligner.translation(table.counts),
+            translation=aligner.translation(table, bitext),
             examples=data.keywords[rows].sum(axis=0),
             cutoffs=np.full(len(data.word_ids), CUTOFF if labels else PAPERS_CUTOFF, np.float32),
             null_threshold=settings.null_threshold,
