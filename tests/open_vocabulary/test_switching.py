@@ -10,7 +10,7 @@ from PIL import Image
 from skimage import data
 
 from searchengine import Index
-from searchengine.pipeline import run, runner, text_model
+from searchengine.pipeline import first_pass, runner, text_model
 from searchengine.progress import Progress
 
 READING = "Text model reading"
@@ -96,7 +96,7 @@ class Watcher(Progress):
 def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeypatch, listener):
     monkeypatch.setattr(runner, "BATCH_SIZE", 2)
     monkeypatch.setattr(runner, "BATCH_SECONDS", 1000)
-    monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 1000)
+    monkeypatch.setattr(first_pass, "_FIRST_INTERIM_SECONDS", 1000)
     monkeypatch.setattr(text_model, "FIRST_SAMPLE", 4)
     index = Index(tmp_path / "index", listener)
     watcher = Watcher(index, stop=6)
@@ -121,8 +121,8 @@ def test_a_server_has_photos_first_then_words_and_resumes(few, tmp_path, monkeyp
 def test_a_long_first_pass_gives_words_along_the_way(few, tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "BATCH_SIZE", 2)
     monkeypatch.setattr(runner, "BATCH_SECONDS", 1000)
-    monkeypatch.setattr(run, "_FIRST_INTERIM_SECONDS", 0)
-    monkeypatch.setattr(run, "_INTERIM_SPACING", 0)
+    monkeypatch.setattr(first_pass, "_FIRST_INTERIM_SECONDS", 0)
+    monkeypatch.setattr(first_pass, "_INTERIM_SPACING", 0)
     monkeypatch.setattr(text_model, "FIRST_SAMPLE", 1)
     index = Index(tmp_path / "index")
 

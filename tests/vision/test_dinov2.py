@@ -88,9 +88,11 @@ def test_a_batch_of_mixed_shapes_gives_each_picture_its_own_tokens(as_on_a_gpu):
         np.testing.assert_allclose(tokens.patches, alone.patches, atol=1e-3)
 
 
-def test_a_gpu_is_preferred_where_one_is_offered(monkeypatch):
+def test_a_gpu_is_preferred_where_one_is_offered_and_loads(monkeypatch):
     offered = ["AzureExecutionProvider", "CPUExecutionProvider"]
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: offered)
+    monkeypatch.setattr(checkpoints, "_loads", lambda provider: True)
+    monkeypatch.setattr(checkpoints, "best_provider", checkpoints.best_provider.__wrapped__)
     assert checkpoints.device() == "CPU"
     offered.append("CUDAExecutionProvider")
     assert checkpoints.device() == "CUDA"
