@@ -85,7 +85,9 @@ def search(
         return print_json(found)
     for result in found.results:
         why = ", ".join(map(_describe_match, result.matches))
-        sure = f"{result.probability:4.2f}" if all(m.calibrated for m in result.matches) else "   -"
+        # Only people's words are certain.
+        rounded = result.probability if result.probability == 1 else min(result.probability, 0.99)
+        sure = f"{rounded:4.2f}" if all(m.calibrated for m in result.matches) else "   -"
         click.echo(f"{sure}  {printable(result.path)}  {printable(why)}".rstrip())
     for each in found.reading:
         if each.read_as == "description":

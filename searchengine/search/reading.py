@@ -54,9 +54,8 @@ class Reader:
         names = "|".join(map(re.escape, self._filters))
         operator = re.compile(rf'(?<!\S)(?:-?(?:{names}):|-(?=[\w"]))(?:"[^"]*"|[^\s()"]+)')
         words = operator.sub("", query).encode(errors="replace").decode().split()
-        if sum(not is_code(word) for word in words) < _PROSE_WORDS or {"OR", "AND", "NOT"} & {
-            *words
-        }:
+        is_list = words.count("or") >= len(words) / 4 or {"OR", "AND", "NOT"} & set(words)
+        if is_list or sum(not is_code(word) for word in words) < _PROSE_WORDS:
             return None
         rest = self._read(parse(" ".join(operator.findall(query))))
         return AllOf((Term(" ".join(words), described=True), rest))

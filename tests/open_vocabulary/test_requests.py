@@ -36,3 +36,8 @@ def test_codes_and_names_are_never_guessed_at(bare, query):
 def test_a_file_name_is_no_description(bare):
     (result,) = bare.search("007").results
     assert result.path.endswith("007.jpg") and result.matches[0].field == "file"
+
+
+def test_a_long_list_of_alternatives_is_no_sentence(bare):
+    words = ["cat", "horse", "coffee cup", "flower", "motorcycle", "pagoda"]
+    assert found(bare, " or ".join(words)) == found(bare, " OR ".join(words)) != set()
