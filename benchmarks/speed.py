@@ -24,8 +24,6 @@ from PIL import Image, ImageChops
 from searchengine import Index
 
 SIZES = {"640px": (640, 427), "12mp": (4242, 2828)}
-ROUNDS = 3
-"""Taken in turns, since a shared machine's speed drifts."""
 LARGE_ORIGINALS = 250
 """Encoding 12 megapixels is slow, so each of these is saved with several quantization tables."""
 
@@ -74,7 +72,8 @@ def indexing(folder: Path, work: Path) -> tuple[object, ...]:
     return "index", folder, "--keywords", folder / "keywords.csv", "--index", fresh(work / "i")
 
 
-def against_clip(corel: Path, work: Path, name: str, count: int) -> None:
+def against_clip(corel: Path, work: Path, name: str, count: int, turns: int) -> None:
+    """The two take turns, since a shared machine's speed drifts."""
     folder = work / f"{name}-{count}"
     photos = make_photos(corel, folder, SIZES[name], count)
     size = sum(len(photo.read_bytes()) for photo in photos) / len(photos)
@@ -83,7 +82,7 @@ def against_clip(corel: Path, work: Path, name: str, count: int) -> None:
             len(photos) / run(*indexing(folder, work), "--no-open-vocabulary").seconds,
             photos_a_second(CLIP, photos),
         )
-        for _ in range(ROUNDS)
+        for _ in range(turns)
     ]
     ours, clip = np.median(rounds, axis=0)
     ratios = sorted(own / theirs for own, theirs in rounds)
@@ -95,17 +94,17 @@ def against_clip(corel: Path, work: Path, name: str, count: int) -> None:
 
 
 def default_run(corel: Path, work: Path, count: int) -> None:
-    """The peers read half of the photos before the run and half after it."""
+    """The peers read half of their photos before the run and half after it."""
     folder = work / f"640px-{count}"
     photos = make_photos(corel, folder, SIZES["640px"], count)
-    before = [photos_a_second(peer, photos[0::2]) for peer in (CLIP, SIGLIP)]
+    before = [photos_a_second(CLIP, photos[0::2]), photos_a_second(SIGLIP, photos[0::8])]
     started, pointer = time.perf_counter(), work / "i" / "published" / "current.json"
     with ThreadPoolExecutor(1) as pool:
         whole = pool.submit(run, *indexing(folder, work), "--open-vocabulary")
         while not pointer.exists() and not whole.done():
             time.sleep(0.1)
         first_pass = count / (time.perf_counter() - started)
-    after = [photos_a_second(peer, photos[1::2]) for peer in (CLIP, SIGLIP)]
+    after = [photos_a_second(CLIP, photos[1::2]), photos_a_second(SIGLIP, photos[4::8])]
     clip, siglip = map(statistics.harmonic_mean, zip(before, after, strict=True))
     rate = count / whole.result().seconds
     report("CLIP; SigLIP", f"{clip:.1f}; {siglip:.2f} photos/s")
@@ -160,10 +159,11 @@ if __name__ == "__main__":
         "parts", nargs="*", default=[*SIZES, "default", "bursts", "corel", "unchanged"]
     )
     parser.add_argument("--photos", type=int, default=2000)
+    parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     for part in given.parts:
         if part in SIZES:
-            against_clip(given.corel, given.work, part, given.photos)
+            against_clip(given.corel, given.work, part, given.photos, given.rounds)
         elif part in ("default", "bursts"):
             {"default": default_run, "bursts": bursts}[part](given.corel, given.work, given.photos)
         else:

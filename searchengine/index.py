@@ -15,6 +15,7 @@ from searchengine.search.results import Result, Results, Sort
 from searchengine.search.searcher import Searcher
 from searchengine.store.correcting import Corrections
 from searchengine.store.layout import IndexFolder
+from searchengine.store.lock import training_lock
 from searchengine.store.queries import Table, run_query
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.status import Status, read_status
@@ -137,7 +138,7 @@ class Index:
         from searchengine.pipeline.run import open_run
 
         self.folder.require()
-        with open_run(self.folder, self.progress, workers) as run:
+        with open_run(self.folder, self.progress, workers) as run, training_lock(self.folder):
             return run.train(recipe, training)
 
     def forget(self, paths: Paths = (), *, exclude: Sequence[str] = ()) -> Summary:

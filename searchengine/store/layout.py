@@ -55,6 +55,7 @@ class IndexFolder:
         self.path = Path(chosen).expanduser().resolve()
         self.stamp = self.path / "searchengine.json"
         self.lock = self.path / "indexer.lock"
+        self.training_lock = self.path / "training.lock"
         self.work = self.path / "work.duckdb"
         self.published = self.path / "published"
         self.pointer = self.published / "current.json"

@@ -6,7 +6,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from scenes import make_scenes
@@ -161,3 +163,19 @@ def test_on_a_cluster_a_hang_costs_one_job_and_a_lost_scheduler_one_sentence(mon
         cluster.sync(cluster.scheduler.close)
         with pytest.raises(SearchEngineError, match="stopped answering"):
             next(results)
+
+
+def test_an_indexer_waits_for_a_training(index):
+    began = threading.Event()
+
+    class Slow(Progress):
+        def start(self, stage, total=None):
+            if stage == "Cataloguing" and not began.is_set():
+                began.set()
+                time.sleep(1.5)
+
+    with ThreadPoolExecutor(1) as pool:
+        training = pool.submit(Index(index.path, Slow()).train)
+        began.wait()
+        assert not index.index().trained
+    assert training.result().trained
