@@ -28,25 +28,38 @@ FROM cells
 GROUP BY image_id, name, value
 ORDER BY image_id, position;
 
+-- One step at a time, and with few aggregates of text: those cannot spill to disk, and together
+-- they outgrow the memory limit at a million records.
+CREATE TEMP TABLE captions AS
+WITH counted AS (
+    SELECT *, count(*) OVER (PARTITION BY image_id) AS captions
+    FROM (SELECT DISTINCT image_id, caption FROM notes WHERE caption IS NOT NULL)
+)
+SELECT image_id, caption FROM counted WHERE captions = 1
+UNION ALL
+SELECT image_id, string_agg(caption, chr(10) ORDER BY caption)
+FROM counted
+WHERE captions > 1
+GROUP BY image_id;
+
+CREATE TEMP TABLE identifiers AS
+SELECT image_id, value AS identifier
+FROM catalog.fields
+WHERE role = 'identifier' AND NOT private
+QUALIFY rank() OVER (PARTITION BY image_id ORDER BY position, field, value) = 1;
+
+-- A table comes before the file, whose date may be that of the scan.
+CREATE TEMP TABLE written AS
+SELECT image_id, taken_at, date_text, date_from, date_to
+FROM notes
+WHERE date_text IS NOT NULL
+QUALIFY rank() OVER (
+    PARTITION BY image_id
+    ORDER BY table_id IS NULL, date_from IS NULL, table_id, date_from, date_text, rowid
+) = 1;
+
 -- `row` is the image's place in the arrays of a search.
 CREATE TABLE catalog.images AS
-WITH captions AS (
-    SELECT image_id, string_agg(DISTINCT caption, chr(10) ORDER BY caption) AS caption
-    FROM notes
-    WHERE caption IS NOT NULL
-    GROUP BY image_id
-), identifiers AS (
-    SELECT image_id, arg_min(value, (position, value)) AS identifier
-    FROM catalog.fields
-    WHERE role = 'identifier' AND NOT private
-    GROUP BY image_id
-), written AS (
-    -- A table comes before the file, whose date may be that of the scan.
-    SELECT DISTINCT ON (image_id) image_id, taken_at, date_text, date_from, date_to
-    FROM notes
-    WHERE date_text IS NOT NULL
-    ORDER BY image_id, table_id IS NULL, date_from IS NULL, table_id, date_from, date_text
-)
 SELECT
     image_id, path, width, height,
     if(written.image_id IS NULL, files.taken_at, written.taken_at) AS taken_at,
@@ -65,3 +78,7 @@ LEFT JOIN (
     FROM pictures WHERE analysis = getvariable('analysis')
 ) USING (picture_key, orientation)
 ORDER BY image_id;
+
+DROP TABLE captions;
+DROP TABLE identifiers;
+DROP TABLE written;
