@@ -49,9 +49,11 @@ SELECT image_id
 FROM catalog.images
 ANTI JOIN (FROM keywords WHERE source NOT IN ('correction', 'caption')) USING (image_id)
 ANTI JOIN done USING (image_id)
-WHERE caption IS NULL OR (image_id, caption) IN (
+ANTI JOIN (
+    SELECT image_id, caption FROM catalog.images WHERE caption IS NOT NULL
+    EXCEPT
     SELECT image_id, value FROM catalog.fields WHERE field = 'title'
-);
+) USING (image_id);
 
 CREATE VIEW internal.suggested AS
 SELECT DISTINCT image_id
