@@ -39,5 +39,5 @@ def test_a_file_name_is_no_description(bare):
 
 
 def test_a_long_list_of_alternatives_is_no_sentence(bare):
-    words = ["cat", "horse", "coffee cup", "flower", "motorcycle", "pagoda"]
+    words = ["cat", "horse", "coffee", "flower", "motorcycle", "pagoda", "rocket"]
     assert found(bare, " or ".join(words)) == found(bare, " OR ".join(words)) != set()
