@@ -104,7 +104,7 @@ def test_every_format_keeps_text_as_text(index, cli, tmp_path):
     assert [row[0] for row in rows] == ["0001", "0002", "=3+3", None]
     assert rows[3][header.index("added")] == "=1+1"
     assert rows[0][header.index("hierarchy")] == "Animals|cat"
-    parquet = duckdb.read_parquet(str(tmp_path / "out.parquet")).fetchall()
+    parquet = duckdb.connect().read_parquet(str(tmp_path / "out.parquet")).fetchall()
     assert [tuple(cell or None for cell in row) for row in parquet] == rows
 
 

@@ -28,7 +28,7 @@ def test_tables_hold_what_search_finds(index, cli, tmp_path):
         assert cli("export", tmp_path / name, "--index", index.path).exit_code == 0
     expected = rows(index, MATCHES)
     assert {source for _, _, source in expected} == {"table", "model", "correction"}
-    parquet = duckdb.read_parquet(str(tmp_path / "words.parquet"))
+    parquet = duckdb.connect().read_parquet(str(tmp_path / "words.parquet"))
     assert parquet.query("matches", MATCHES).fetchall() == expected
     text = (tmp_path / "words.csv").read_bytes()
     assert cli("export", "--index", index.path).stdout_bytes == text

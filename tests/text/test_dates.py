@@ -124,4 +124,5 @@ PIECES = "0 00 1 29 31 99 850 1900 1962 99999999 - – / . : s x ? Feb BC AD cen
 @example("29 Feb 1900")
 def test_any_span_runs_forwards_and_the_database_takes_it(text):
     if span := parse_span(text):
-        assert duckdb.execute("SELECT ?::DATE <= ?::DATE", span.bounds).fetchone()[0]
+        with duckdb.connect() as database:
+            assert database.execute("SELECT ?::DATE <= ?::DATE", span.bounds).fetchone()[0]
