@@ -1,9 +1,17 @@
 """How many threads the numerical libraries use. Only those that are already imported count."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar
 
 import loky
 from threadpoolctl import threadpool_info, threadpool_limits
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MAX_FOR_A_REQUEST = 4
 
 
 def threads_in_use() -> int:
@@ -18,3 +26,15 @@ def at_most(threads: int) -> Any:
 def usable_cores() -> int:
     """Within the limits of a container, where there are any."""
     return int(loky.cpu_count())
+
+
+@cache
+def for_a_request() -> int:
+    """As many as one search may take, so that others need not wait for it."""
+    return min(usable_cores(), _MAX_FOR_A_REQUEST)
+
+
+def spread(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`map` on a request's threads, for a function that releases the interpreter's lock."""
+    with ThreadPoolExecutor(for_a_request()) as pool:
+        return list(pool.map(function, items))

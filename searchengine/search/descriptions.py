@@ -8,6 +8,7 @@ regions of the pictures that fit best as a whole are looked at.
 import numpy as np
 from scipy.special import expit
 
+from searchengine import threads
 from searchengine.arrays import Array, unit
 from searchengine.lexicon.model import MAX_PROBABILITY
 from searchengine.lexicon.settings import CUTOFF
@@ -16,8 +17,9 @@ from searchengine.lexicon.text_model import BACKGROUND, TextModel, presence_shif
 from searchengine.progress import Progress
 from searchengine.resources import sql
 from searchengine.search.caching import remembered
-from searchengine.search.products import Products
+from searchengine.search.products import approximate_products
 from searchengine.store.snapshot import Snapshot
+from searchengine.store.vectors import prefetch
 from searchengine.vision.packing import PHOTO_STEP, region_products
 from searchengine.vision.text_vectors import description_vector, word_vectors
 
@@ -43,17 +45,10 @@ _MAX_FOR_PRESENCE = 20_000
 
 
 class Describer:
-    """For a snapshot that has the text model's vectors."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._pictures = snapshot, snapshot.pictures
-        assert self._pictures.text_vectors is not None
-        self._photos, self._text_model = (
-            Products(self._pictures.text_vectors),
-            _text_model(snapshot),
-        )
-        listed = snapshot.columns("SELECT DISTINCT picture_id FROM images WHERE picture_id NOTNULL")
-        self._present = np.sort(listed["picture_id"])
+    def __init__(self, snapshot: Snapshot, present: Array) -> None:
+        """For a snapshot that has the text model's vectors, and the pictures that it shows."""
+        self._snapshot, self._pictures, self._present = snapshot, snapshot.pictures, present
+        self._text_model = _text_model(snapshot)
         self.probabilities = remembered(self._probabilities, 8)
 
     def regions(self, text: str, picture_ids: Array) -> tuple[Array, Array]:
@@ -68,22 +63,21 @@ class Describer:
         return picture_ids[rows], order[rows, places] + 1
 
     def _probabilities(self, text: str) -> Array:
-        """(pictures,): that each shows it; NaN for one that no photo has any more."""
+        """(pictures,): that each shows it."""
         direction = self._model_of(text).words[0]
         log_odds = self._log_odds(direction, len(text.split()))
         probabilities = np.zeros(len(self._pictures), np.float32)
-        # Tamed, or the best photos would all round to the same probability.
-        probabilities[self._present] = expit(5 * np.arcsinh(log_odds / 5))
+        probabilities[self._present] = _tamed(log_odds)
         self._borrow(direction, probabilities)
-        present = np.full(len(probabilities), np.nan, np.float32)
-        present[self._present] = MAX_PROBABILITY * probabilities[self._present]
-        return present
+        return MAX_PROBABILITY * probabilities
 
     def _log_odds(self, direction: Array, words: int) -> Array:
-        fits = self._photos.estimated(PHOTO_STEP * direction)[self._present]
+        photos = self._pictures.text_vectors
+        assert photos is not None
+        fits = approximate_products(photos, PHOTO_STEP * direction)[self._present]
         log_odds = _BY_PHOTO[0] * fits + _BY_PHOTO[1]
         best = np.sort(np.argpartition(fits, max(len(fits) - MAX_BY_REGIONS, 0))[-MAX_BY_REGIONS:])
-        fits[best] = self._photos.exact(PHOTO_STEP * direction, self._present[best])
+        fits[best] = np.vecdot(photos[self._present[best]], PHOTO_STEP * direction)
         region_fits = self._region_fits(direction, self._present[best]).max(axis=1)
         log_odds[best] = _BY_REGION[0] * fits[best] + _BY_REGION[1] * region_fits + _BY_REGION[2]
 
@@ -117,7 +111,9 @@ class Describer:
         """(pictures, most regions), padded with minus infinity."""
         pictures = self._pictures
         assert pictures.region_text_vectors is not None
-        counts = pictures.region_starts[picture_ids + 1] - pictures.region_starts[picture_ids]
+        starts, stops = pictures.region_starts[picture_ids], pictures.region_starts[picture_ids + 1]
+        prefetch(pictures.region_text_vectors, starts, stops)
+        counts = stops - starts
         fits = np.full((len(counts), counts.max(initial=1)), -np.inf, np.float32)
         fits[np.arange(fits.shape[1]) < counts[:, None]] = region_products(
             pictures.region_text_vectors, pictures.regions_of(picture_ids), direction
@@ -127,13 +123,22 @@ class Describer:
 
 def word_directions(snapshot: Snapshot, texts: list[str]) -> Array:
     """(texts, dimensions) unit vectors, less the average text: close ones mean much the same."""
-    vectors = word_vectors(texts, snapshot.manifest.settings.models, 1, Progress())
+    vectors = word_vectors(
+        texts, snapshot.manifest.settings.models, threads.for_a_request(), Progress()
+    )
     return unit(_text_model(snapshot).for_texts(vectors).words)
+
+
+def _tamed(log_odds: Array) -> Array:
+    """expit(5 arcsinh(x / 5)), by quicker functions. Under a plain expit, the best photos would
+    all round to the same probability."""
+    fifths = log_odds / 5
+    return np.asarray(1 / (1 + np.exp(5 * np.log(np.sqrt(fifths**2 + 1) - fifths))))
 
 
 def _text_model(snapshot: Snapshot) -> TextModel:
     if snapshot.model and snapshot.model.text_model:
         return snapshot.model.text_model
     folder = snapshot.manifest.settings.models
-    background = word_vectors(BACKGROUND, folder, 1, Progress(), english=True)
+    background = word_vectors(BACKGROUND, folder, threads.for_a_request(), Progress(), english=True)
     return TextModel.of(background[:0], background, np.zeros(0))

@@ -118,7 +118,7 @@ def described(postings: Postings, term: Term, text: str, least: float | None) ->
     """The text model's guesses. `text` is what it is asked."""
     from searchengine.search.descriptions import CALIBRATED, CUTOFF
 
-    by_picture = np.append(np.nan_to_num(postings.describer.probabilities(text)), np.float32(0))
+    by_picture = np.append(postings.describer.probabilities(text), np.float32(0))
     everywhere = by_picture[postings.pictures]
     rows = np.flatnonzero(everywhere >= (CUTOFF if least is None else np.float64(least)))
     if term.words:

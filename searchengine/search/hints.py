@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from searchengine import threads
 from searchengine.resources import sql
 from searchengine.search.filters import RESERVED
 from searchengine.search.found import listed
@@ -49,13 +51,10 @@ def complete(
         ending = typed[start.end() :]
         words = [word for word in vocabulary.starting_with(ending, count) if word.shown]
         if words and not (ending.endswith(" ") and start is starts[-1]):
-            queries = {word.word: typed[: start.start()] + as_typed(word.word) for word in words}
-            return [
-                Completion(
-                    word, query, _total(searcher, query, min_probability) if counts else None
-                )
-                for word, query in queries.items()
-            ]
+            queries = [typed[: start.start()] + as_typed(word.word) for word in words]
+            total = partial(_total, searcher, min_probability=min_probability)
+            totals = threads.spread(total, queries) if counts else [None] * len(queries)
+            return list(map(Completion, (word.word for word in words), queries, totals))
     return []
 
 

@@ -134,7 +134,7 @@ class Postings:
     def describer(self) -> "Describer":
         from searchengine.search.descriptions import Describer
 
-        return Describer(self.snapshot)
+        return Describer(self.snapshot, self.shown_pictures)
 
     def described_at(self, text: str, rows: Array, place: str) -> Array:
         """Those of the rows where the regions that show a description have that place or size."""

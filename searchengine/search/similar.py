@@ -18,6 +18,7 @@ from searchengine.search.results import Match, Result, Results
 from searchengine.search.searcher import Searcher
 from searchengine.search.sign_codes import SignCodes
 from searchengine.store.snapshot import Snapshot
+from searchengine.store.vectors import prefetch
 
 if TYPE_CHECKING:
     from searchengine.lexicon.examples import Pictures
@@ -75,6 +76,8 @@ def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0)
         found = _sharing_blobs(snapshot, example, own, "picture_id, region")
     if _has_encoder(snapshot):
         rows = photos.region_starts[found["picture_id"]] + found["region"] - 1
+        if len(photos.region_areas) > _REGIONS_SCANNED:
+            prefetch(photos.region_vectors, rows, rows + 1)
         similarity = _cosines(photos.region_vectors, rows, example.region_vectors[own])
     else:
         similarity = found["shared"]

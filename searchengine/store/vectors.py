@@ -4,7 +4,9 @@ A snapshot says how many rows are its own, so it is not disturbed by rows added 
 """
 
 import math
+import mmap
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,6 +58,18 @@ def map_vectors(folder: Path, shape: Shape) -> dict[str, Array]:
         name: np.asarray(np.memmap(folder / f"{name}.bin", dtype, "r", shape=tuple(size)))
         for name, (dtype, size) in shape.files.items()
     }
+
+
+def prefetch(mapped: Array, starts: Array, stops: Array) -> None:
+    """Have the disk fetch these scattered runs of rows of a mapped file, all at once.
+
+    Otherwise it fetches one run at a time, with hundreds of kilobytes around each.
+    """
+    if sys.platform != "win32":
+        file, size = mapped.base.base, mapped.strides[0]  # type: ignore[union-attr]
+        firsts = starts * size // mmap.PAGESIZE * mmap.PAGESIZE
+        for first, end in zip(firsts.tolist(), (stops * size).tolist(), strict=True):
+            file.madvise(mmap.MADV_WILLNEED, first, end - first)  # type: ignore[union-attr]
 
 
 def require_whole_vectors(folder: Path, shape: Shape) -> None:

@@ -149,5 +149,7 @@ def open_session(graph: Path, threads: int = 1) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
+    # Threads that spin between calls would hold the cores that the rest of a search needs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     providers = list(dict.fromkeys([best_provider(), CPU]))
     return onnxruntime.InferenceSession(graph, options, providers=providers)

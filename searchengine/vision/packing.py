@@ -6,6 +6,7 @@ product with a stored vector needs no scale of its own.
 
 import numpy as np
 
+from searchengine import threads
 from searchengine.arrays import Array, unit
 
 WIDTH = 768
@@ -42,11 +43,14 @@ def unpack_regions(packed: Array) -> Array:
 def region_products(packed: Array, rows: Array, direction: Array) -> Array:
     """`unpack_regions(packed[rows]) @ direction`, in half the time and little memory."""
     low, high = np.split(direction.astype(np.float32) * np.float32(REGION_STEP), 2)
-    products = np.empty(len(rows), np.float32)
-    for start in range(0, len(rows), _BLOCK):
-        block = packed[rows[start : start + _BLOCK]]
+
+    def of_block(some: Array) -> Array:
         # A byte is its low half plus 16 times its high half.
+        block = packed[some]
         whole = np.vecdot(block.astype(np.float32), low)
-        upper = np.vecdot((block >> 4).astype(np.float32), high - 16 * low)
-        products[start : start + _BLOCK] = whole + upper
+        return np.asarray(whole + np.vecdot((block >> 4).astype(np.float32), high - 16 * low))
+
+    products = np.concatenate(
+        threads.spread(of_block, np.array_split(rows, len(rows) // _BLOCK + 1))
+    )
     return np.asarray(products - _MIDDLE * (low.sum() + high.sum()))

@@ -4,7 +4,6 @@ import hashlib
 import re
 import sqlite3
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cache, lru_cache
 from pathlib import Path
@@ -16,6 +15,7 @@ from PIL import Image
 from searchengine.arrays import Array, unit
 from searchengine.errors import SearchEngineError
 from searchengine.progress import Progress
+from searchengine.threads import for_a_request
 from searchengine.vision.encoders import Encoder, siglip
 from searchengine.vision.outlines import outline_mask
 from searchengine.vision.packing import WIDTH, pack_photos, pack_regions
@@ -81,13 +81,9 @@ def word_vectors(
         vectors = dict(row for each in digests.values() for row in kept.execute(query, [each]))
         if new := [text for text, digest in digests.items() if digest not in vectors]:
             progress.start("Reading words", len(new))
-            pool = ThreadPoolExecutor(threads)
-            try:
-                for text, vector in zip(new, pool.map(_text_encoder().encode, new), strict=True):
-                    vectors[digests[text]] = vector.tobytes()
-                    progress.advance()
-            finally:
-                pool.shutdown(cancel_futures=True)
+            for text in new:
+                vectors[digests[text]] = _text_encoder(threads).encode(text).tobytes()
+                progress.advance()
             with kept:
                 rows = ((digests[text], vectors[digests[text]]) for text in new)
                 kept.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
@@ -110,8 +106,7 @@ def description_vector(text: str) -> Array:
                 pieces.append([])
             pieces[-1] += words
     forms = [form for piece in pieces for form in prompts(" ".join(piece))]
-    with ThreadPoolExecutor(2) as pool:
-        return unit(np.sum(list(pool.map(_text_encoder().encode, forms)), axis=0))
+    return unit(np.sum([_text_encoder(for_a_request()).encode(form) for form in forms], axis=0))
 
 
 @cache
@@ -119,6 +114,6 @@ def _image_encoder(model_folder: Path | None) -> Encoder:
     return siglip.Siglip(model_folder)
 
 
-@cache
-def _text_encoder() -> siglip.TextEncoder:
-    return siglip.TextEncoder()
+@lru_cache(1)
+def _text_encoder(threads: int) -> siglip.TextEncoder:
+    return siglip.TextEncoder(threads)

@@ -91,11 +91,12 @@ def test_other_languages_find_the_same_photos(bare, showing, word):
     assert set(names(bare, word, min_probability=0)[:3]) <= showing("motorcycle")
 
 
-def test_a_large_collection_is_scanned_by_its_principal_components(monkeypatch):
+@pytest.mark.parametrize("rows", [1, 3001])
+def test_a_scan_in_whole_numbers_is_close_to_the_exact_products(monkeypatch, rows):
     random = np.random.default_rng(0)
-    vectors = random.normal(size=(3000, 100)) @ random.normal(size=(100, 256)) + 20
-    stored, direction = vectors.round().astype(np.int8), random.normal(size=256).astype("f")
-    monkeypatch.setattr(products, "MAX_SCANNED", 1000)
-    scanned, exact = products.Products(stored), stored @ direction
-    assert scanned.estimated(direction) == pytest.approx(exact, abs=0.15 * float(exact.std()))
-    assert scanned.exact(direction, np.arange(9)) == pytest.approx(exact[:9], abs=0.01)
+    stored = random.integers(-127, 128, (3001, 768), np.int8)
+    direction = random.normal(size=768).astype("f")
+    monkeypatch.setattr(products, "_ROWS_A_TASK", 1000)
+    exact = stored @ direction
+    scanned = products.approximate_products(stored[:rows], direction)
+    assert scanned == pytest.approx(exact[:rows], abs=0.04 * float(exact.std()))

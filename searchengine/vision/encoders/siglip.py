@@ -90,11 +90,11 @@ class Siglip:
 class TextEncoder:
     """Safe to share between threads."""
 
-    def __init__(self, model_folder: Path | None = None) -> None:
+    def __init__(self, threads: int = 1) -> None:
         from tokenizers import Tokenizer
 
-        prepare(model_folder, Progress())
-        self._session = open_session(built(_TEXT))
+        prepare(None, Progress())
+        self._session = open_session(built(_TEXT), threads)
         self._embeddings = np.load(built(_EMBEDDINGS), mmap_mode="r")
         self._tokenizer = Tokenizer.from_file(str(built(_TOKENIZER))).compile()
 
