@@ -8,8 +8,9 @@ from typing import TypeGuard
 
 from searchengine.search.fulltext import FullText
 from searchengine.search.syntax import AllOf, AnyOf, Without
-from searchengine.search.terms import Term, is_code, wanted_terms
+from searchengine.search.terms import Term, is_code, leaves, wanted_terms
 from searchengine.search.vocabulary import Vocabulary
+from searchengine.text.common_words import is_everyday
 from searchengine.text.wordlists import dictionary, function_words
 
 PUNCTUATION = " .,;:!?…-‐‑‒–—−&/、，；。،"
@@ -46,7 +47,12 @@ class Phrasing:
             run = [part for _, part in group]
             if len(run) < len(parts) and all(map(self._is_filler, run)):
                 continue
-            first, *rest = self._terms(run)
+            terms = self._terms(run)
+            if len(run) < len(parts):
+                # In `blue or red car` the noun goes with both.
+                is_shared = operator == "or" and arranged and _ends_in_modifier(arranged[-1])
+                terms = self._compounds(terms, with_modifiers=bool(operator and not is_shared))
+            first, *rest = terms
             if operator == "or" and arranged:
                 arranged[-1] = _either(arranged[-1], first)
             else:
@@ -80,6 +86,19 @@ class Phrasing:
             for start, stop in pairwise([0, *cuts, len(run)]):
                 terms += self._describe_run(run[start:stop])
         return terms
+
+    def _compounds(self, terms: list[object], with_modifiers: bool) -> list[object]:
+        """An operator takes all of `wine glass`, and all of a `red car` that follows it."""
+        groups = [terms[:1]]
+        for before, term in pairwise(terms):
+            is_modified = with_modifiers and len(groups) == 1 and _ends_in_modifier(before)
+            if _is_plain(term) and (
+                is_modified or (_is_plain(before) and is_everyday(f"{before.text} {term.text}"))
+            ):
+                groups[-1].append(term)
+            else:
+                groups.append([term])
+        return [AllOf(tuple(self._dropping_unknown(g))) if g[1:] else g[0] for g in groups]
 
     def _describe_run(self, run: list[Term]) -> Iterator[Term]:
         """Words that read as a phrase are one description; in a list, only the unknown ones are."""
@@ -122,8 +141,7 @@ class Phrasing:
 
     def _could_be_described(self, part: object) -> bool:
         return (
-            isinstance(part, Term)
-            and not (part.quoted or part.period)
+            _is_plain(part)
             and all(word.kind == "thing" for word in part.words)
             and not self._is_name(part)
         )
@@ -200,6 +218,14 @@ def _is_barred(text: str) -> bool:
 
     (guess,) = classify([WordUse(text)], quick=True)
     return guess.kind == "person" and not guess.in_doubt
+
+
+def _is_plain(part: object) -> TypeGuard[Term]:
+    return isinstance(part, Term) and not (part.quoted or part.period)
+
+
+def _ends_in_modifier(part: object) -> bool:
+    return any(_MODIFIER.fullmatch(_spelling(leaf)) for leaf, _ in list(leaves(part))[-1:])
 
 
 def _is_bare(part: object) -> TypeGuard[Term]:
