@@ -54,6 +54,10 @@ def decoded(path, side=64):
     return decode(os.fsencode(path), side, inspect_file(path).orientation)
 
 
+def box(name, content):
+    return (8 + len(content)).to_bytes(4) + name + content
+
+
 def textured(width, height):
     noise = np.random.default_rng(0).integers(-20, 20, (height, width, 3))
     return Image.fromarray((np.asarray(quarters(width, height)) + noise).clip(0, 255).astype("u1"))
@@ -138,12 +142,54 @@ def test_boxed_formats_give_their_tags_and_keep_their_key(tmp_path, suffix):
     assert facts.picture_key == key and looks_upright(decoded(path))
 
 
-def test_a_jpeg_xl_made_from_a_jpeg_keeps_its_orientation_and_tags(tmp_path):
-    jpeg = encoded(stored(6), exif=exif(Orientation=6), xmp=xmp(dc_subject=["barn"]))
-    (path := tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode_jpeg(jpeg))
+@pytest.mark.parametrize("orientation", STORED)
+@pytest.mark.parametrize("rebuilding", [b"jbrd", b"free"])
+def test_a_jpeg_xl_made_from_a_jpeg_keeps_its_orientation_and_tags(
+    tmp_path, orientation, rebuilding
+):
+    tags = {"exif": exif(Orientation=orientation), "xmp": xmp(dc_subject=["barn"])}
+    packed = imagecodecs.jpegxl_encode_jpeg(encoded(stored(orientation), **tags))
+    (path := tmp_path / "a.jxl").write_bytes(packed.replace(b"jbrd", rebuilding))
     facts = inspect_file(path)
     assert ([word.text for word in facts.keywords], facts.width) == (["barn"], 96)
     assert looks_upright(decoded(path))
+
+
+@needs_exiftool
+def test_a_jpeg_xl_made_from_a_jpeg_is_read_after_its_tags_are_edited(tmp_path):
+    jpeg = encoded(stored(6), exif=exif(Orientation=6), xmp=xmp(dc_subject=["barn"]))
+    (path := tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode_jpeg(jpeg))
+    exiftool("-overwrite_original", "-XMP:Subject+=hay", "-EXIF:Model=Sensor", path)
+    assert looks_upright(decoded(path))
+
+
+@pytest.mark.parametrize(
+    "width_and_height",
+    [
+        (1, 1),
+        (24, 20),
+        (32, 24),
+        (45, 30),
+        (17, 10),
+        (50, 40),
+        (16, 8),
+        (8, 16),
+        (9000, 3),
+        (3, 600),
+    ],
+)
+def test_the_size_of_a_jpeg_xl_comes_from_its_header(tmp_path, width_and_height):
+    data = imagecodecs.jpegxl_encode(np.zeros(width_and_height[::-1], "u1"), effort=1)
+    (path := tmp_path / "a.jxl").write_bytes(data)
+    facts = inspect_file(path)
+    assert (facts.width, facts.height) == decoded(path).size == width_and_height
+
+
+def test_a_jpeg_xl_past_the_limit_is_refused_from_its_header(tmp_path):
+    square = (2 << 1) | ((20_000 - 1) << 3) | (1 << 21)  # a height in 18 bits, and a ratio of 1
+    (tmp_path / "a.jxl").write_bytes(b"\xff\x0a" + square.to_bytes(10, "little"))
+    with pytest.raises(UnreadablePhotoError, match=r"400 megapixels .* 250"):
+        inspect_file(tmp_path / "a.jxl")
 
 
 @pytest.mark.parametrize("resolutions", [1, 6])
@@ -196,6 +242,20 @@ def test_a_colour_profile_is_applied_and_then_dropped(tmp_path):
     result = decoded(save(tmp_path / "a.png", image, icc_profile=swapped_primaries()))
     assert looks_upright(result)
     assert result.info == {}
+
+
+def test_the_profile_of_a_jpeg_2000_is_applied(tmp_path):
+    data = encoded(Image.merge("RGB", quarters().split()[::-1]), "JPEG2000")
+    header, colour, pixels = (data.index(name) - 4 for name in (b"jp2h", b"colr", b"jp2c"))
+    boxes = data[header + 8 : colour] + box(b"colr", b"\2\0\0" + swapped_primaries())
+    (tmp_path / "a.jp2").write_bytes(data[:header] + box(b"jp2h", boxes) + data[pixels:])
+    assert looks_upright(decoded(tmp_path / "a.jp2"))
+
+
+def test_the_profile_of_a_jpeg_xl_made_from_a_jpeg_is_applied(tmp_path):
+    jpeg = encoded(Image.merge("RGB", quarters().split()[::-1]), icc_profile=swapped_primaries())
+    (tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode_jpeg(jpeg))
+    assert looks_upright(decoded(tmp_path / "a.jxl"))
 
 
 def test_damaged_metadata_does_not_cost_the_picture(tmp_path):

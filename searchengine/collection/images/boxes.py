@@ -6,9 +6,10 @@ from mmap import mmap
 Data = bytes | mmap
 Span = tuple[int, int]  # start, end
 
-_CODESTREAM_BOXES = (b"jp2c", b"jxlc", b"jxlp")
+CODESTREAM_BOXES = (b"jp2c", b"jxlc", b"jxlp")
 _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _EXIF_UUID = b"JpgTiffExif->JP2"
+_ICC_METHODS = (2, 3)
 _MAX_UNPACKED_BYTES = 16 << 20
 
 
@@ -69,14 +70,14 @@ def _item_extents(data: Data, at: int) -> Iterator[tuple[int, Span]]:
 
 def codestream_spans(data: Data) -> Iterator[Span]:
     """The coded pixels of a JPEG 2000 or JPEG XL file. A bare codestream has no boxes."""
-    return (span for name, span in _top_boxes(data) if name in _CODESTREAM_BOXES)
+    return (span for name, span in top_boxes(data) if name in CODESTREAM_BOXES)
 
 
 def boxed_metadata(data: Data) -> dict[str, bytes]:
-    """The `xmp` and `exif` of a JPEG 2000 or JPEG XL file, as Pillow's `info` holds them."""
-    found = {}
-    for name, (start, end) in _top_boxes(data):
-        content = b"" if name in _CODESTREAM_BOXES else data[start:end]
+    """The tags of a JPEG 2000 or JPEG XL file, and the former's profile, as Pillow's `info`."""
+    found: dict[str, bytes] = {}
+    for name, (start, end) in top_boxes(data):
+        content = b"" if name in CODESTREAM_BOXES else data[start:end]
         if name == b"brob":
             from imagecodecs import brotli_decode
 
@@ -87,9 +88,13 @@ def boxed_metadata(data: Data) -> dict[str, bytes]:
             found["exif"] = content[4 + int.from_bytes(content[:4]) :]
         elif name == b"uuid" and content[:16] in (_XMP_UUID, _EXIF_UUID):
             found["xmp" if content[:16] == _XMP_UUID else "exif"] = content[16:]
+        elif name == b"jp2h":
+            for inner, (at, stop) in boxes_in(data, start, end):
+                if inner == b"colr" and data[at] in _ICC_METHODS:
+                    found.setdefault("icc_profile", data[at + 3 : stop])
     return found
 
 
-def _top_boxes(data: Data) -> Iterator[tuple[bytes, Span]]:
+def top_boxes(data: Data) -> Iterator[tuple[bytes, Span]]:
     has_signature_box = data[:4] == (12).to_bytes(4)
     return boxes_in(data, 0, len(data) if has_signature_box else 0)

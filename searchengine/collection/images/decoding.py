@@ -8,7 +8,7 @@ from typing import BinaryIO
 from PIL import Image
 from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
-from searchengine.collection.images import jpeg
+from searchengine.collection.images import jpeg, jpeg_xl
 from searchengine.collection.images.colour import to_eight_bits, to_srgb
 from searchengine.collection.images.opening import (
     MAX_WHOLE_MEGAPIXELS,
@@ -43,6 +43,9 @@ def decode(
     `source` is a path or an open file. `orientation`, from `inspect`, overrides the file's own.
     """
     with open_photo(source) as photo:
+        wanted = orientation or photo.orientation
+        if photo.image.format == "JXL" and (original := jpeg_xl.original_jpeg(photo.data)):
+            return decode(io.BytesIO(original), short_side, wanted)
         profile = photo.image.info.get("icc_profile")
         pixels = math.prod(photo.stored_size)
         is_unusual = isinstance(photo.image, AnyTiff) and photo.image.is_unusual
@@ -56,7 +59,6 @@ def decode(
         image = to_eight_bits(image)
         factor = _shrink_factor(image.size, short_side)
         image = to_srgb(image.reduce(factor) if factor > 1 else image.copy(), profile)
-        wanted = orientation or photo.orientation
     if wanted != applied:
         for step in (_INVERSES.get(applied, applied), wanted):
             image = image.transpose(_TRANSPOSES[step]) if step > 1 else image
@@ -74,6 +76,8 @@ def _loaded(photo: OpenPhoto, short_side: int) -> Image.Image:
     image = photo.image
     if image.format == "JPEG2000":
         return _jpeg2000(photo, short_side)
+    if image.format == "JXL":
+        return jpeg_xl.decode_upright(photo.data, _shrink_factor(image.size, short_side))
     is_skimmed = image.info.get("progressive") and _shrink_factor(image.size, short_side) >= 8
     if is_skimmed and (coarse := jpeg.coarse_scans(photo.data, len(image.getbands()))):
         image = Image.open(io.BytesIO(coarse))

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, BinaryIO
 from PIL import ExifTags, Image, PngImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 from searchengine.collection import formats
+from searchengine.collection.images import jpeg_xl
 from searchengine.collection.images.boxes import Data, boxed_metadata
-from searchengine.collection.images.colour import from_samples
 from searchengine.collection.images.fingerprints import png_chunks
 from searchengine.collection.images.tiff import AnyTiff
 from searchengine.errors import UnreadablePhotoError
@@ -36,7 +36,6 @@ MIN_PREVIEW_SIDE = 320
 
 _MAP_ABOVE_BYTES = 32 << 20
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "JPEG2000")
-_JXL_SIGNATURES = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _PNG_METADATA = (b"eXIf", b"iTXt", b"tEXt", b"zTXt")
 _GIF_XMP = re.compile(rb"\x21\xff\x0bXMP DataXMP")
@@ -127,24 +126,13 @@ def _open(source: bytes | BinaryIO, stack: ExitStack) -> OpenPhoto:
 def _identify(file: BinaryIO, data: Data) -> Image.Image:
     if data[:4] in TiffImagePlugin.PREFIXES:
         return AnyTiff(file)
-    if data[:8].startswith(_JXL_SIGNATURES):
-        return _jpeg_xl(data)
+    if data[:8].startswith(jpeg_xl.SIGNATURES):
+        return jpeg_xl.JpegXlHeader(data)
     if data[4:8] == b"ftyp" and data[8:12] in _HEIF_BRANDS and b"avif" not in data[8:40]:
         _require("heic")
         _register_heif()
         return Image.open(file, formats=["HEIF"])
     return Image.open(file, formats=_FORMATS)
-
-
-def _jpeg_xl(data: Data) -> Image.Image:
-    """Decoded at once, and upright: the library does not read a header alone."""
-    from imagecodecs import jpegxl_decode
-
-    samples = jpegxl_decode(data[:], index=0, numthreads=1)
-    is_grey = samples.ndim == 2 or samples.shape[2] < 3
-    image = from_samples(samples, "L" if is_grey else "RGB")
-    image.format = "JXL"
-    return image
 
 
 def _require(extra: str) -> None:
@@ -199,11 +187,10 @@ def _described(image: Image.Image, data: Data, exif: Image.Exif) -> OpenPhoto:
     if isinstance(image, TiffImagePlugin.TiffImageFile):
         size = image.tag_v2[TiffImagePlugin.IMAGEWIDTH], image.tag_v2[TiffImagePlugin.IMAGELENGTH]
         return OpenPhoto(image, data, exif, orientation, orientation, size)
-    if image.format == "HEIF":
+    if image.format in ("HEIF", "JXL"):  # their own header comes before EXIF
         applied = valid_orientation(image.info.get("original_orientation")) or 1
         return OpenPhoto(image, data, exif, applied, applied, turned(image.size, applied))
-    applied = orientation if image.format == "JXL" else 1
-    return OpenPhoto(image, data, exif, orientation, applied, turned(image.size, applied))
+    return OpenPhoto(image, data, exif, orientation, 1, image.size)
 
 
 def _open_raw(file: BinaryIO) -> OpenPhoto:
