@@ -56,6 +56,7 @@ def test_a_new_sidecar_hides_nothing_that_the_photo_holds(photo, sidecar):
         *("-XMP:Title=Harvest", "-XMP:Rating=4", "-XMP-xmp:Label=Red", FACE),
         *("-IPTC:Caption-Abstract=Carting hay", "-IPTC:CopyrightNotice=The archive"),
         *("-IPTC:City=Kendal", "-XMP-tiff:Orientation#=1", "-XMP-crs:Exposure2012=1"),
+        "-IPTC:Writer-Editor=The archivist",
     )
     export(photo, "horse")
     tags = tags_of(sidecar)
@@ -63,6 +64,7 @@ def test_a_new_sidecar_hides_nothing_that_the_photo_holds(photo, sidecar):
     assert [
         tags[name] for name in ("Title", "Rating", "Label", "Description", "Rights", "City")
     ] == [*("Harvest", 4, "Red", "Carting hay", "The archive", "Kendal")]
+    assert tags["CaptionWriter"] == "The archivist"
     assert tags["RegionInfo"] == tags_of(photo)["RegionInfo"]
     assert "Orientation" not in tags and "Exposure2012" not in tags
     assert not export(photo, "horse").changes

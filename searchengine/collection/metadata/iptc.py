@@ -9,7 +9,7 @@ from searchengine.text.encoding import decode_text
 KEYWORDS, DATE_CREATED, CAPTION = 25, 55, 120
 TITLE, CREATOR, HEADLINE, CREDIT, RIGHTS = 5, 80, 105, 110, 116
 PLACES = (92, 90, 95, 101)  # sublocation, city, state, country
-_TEXT_DATASETS = range(3, 121)  # the others are numbers, previews and the like
+_TEXT_DATASETS = range(3, 123)  # the others are numbers, previews and the like
 _CHARACTER_SET, _UTF_8 = (1, 90), b"\x1b%G"
 
 
