@@ -56,7 +56,7 @@ def measure(
     if given is None and not len(evaluator.trained_on.rows):
         raise SearchEngineError("No photo has keywords to score against; give some with --truth.")
     progress.start("Measuring")
-    truth = (given or evaluator.trained_on).at_most(evaluator.most_photos)
+    truth = (given or evaluator.trained_on).at_most(evaluator.max_photos)
     trial = evaluator.trial(truth)
     if given:
         measured = _against_truth(evaluator, truth, trial)
@@ -131,7 +131,7 @@ def _add_correspondence(
     pictures: Array | None,
 ) -> None:
     """Scores the masks of `pictures`; without those, of photos that the model never saw."""
-    class_ids = masks.word_ids(snapshot.rows("SELECT word_id, word FROM words"))
+    class_ids = masks.word_ids(snapshot.rows("SELECT word_id, spelling AS word FROM spellings"))
     masked = masks.find(snapshot.rows(sql("evaluation/images")))
     trained_on = set(evaluator.trained_on.rows.tolist())
     if pictures is not None:

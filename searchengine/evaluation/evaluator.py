@@ -32,7 +32,7 @@ class Evaluator:
         self.vocabulary = Vocabulary.of(
             word_ids, self.trained_on.keywords, self.model, self._clusters
         )
-        self.most_photos = MAX_CELLS // len(word_ids)
+        self.max_photos = MAX_CELLS // len(word_ids)
 
         pairs = snapshot.columns("SELECT blob_id, word_id, count FROM cooccurrence")
         entries = pairs["count"], (pairs["blob_id"], self.columns_of(pairs["word_id"]))

@@ -1,4 +1,4 @@
-"""What a model said of some photos, beside what people annotations: the input of every measure."""
+"""What a model said of some photos, beside what people said: the input of every measure."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -73,6 +73,12 @@ def test_masks_as_editors_save_them_give_the_same_scores(meadow):
     assert correspondence(meadow) == plain
 
 
+def test_a_class_may_have_any_spelling_of_its_word(meadow):
+    plain = correspondence(meadow)
+    meadow.index.words.merge(["horses"], into="ponies")
+    assert correspondence(meadow) == plain
+
+
 def _save(mode, size, value):
     return lambda masks: Image.new(mode, size, value).save(masks / "29.png")
 
