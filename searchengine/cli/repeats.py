@@ -7,7 +7,7 @@ import click
 
 def refuse_repeats(command: click.Command, arguments: list[str]) -> None:
     """Raises for a second value of an option that takes one, in the command or its subcommand."""
-    context = click.Context(command, resilient_parsing=True)
+    context = click.Context(command, resilient_parsing=True, ignore_unknown_options=True)
     _, rest, given = command.make_parser(context).parse_args(list(arguments))
     for option, count in Counter(given).items():
         if (

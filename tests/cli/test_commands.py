@@ -149,3 +149,8 @@ def test_a_bad_setting_is_refused_and_not_remembered(index):
     with pytest.raises(SearchEngineError, match="read again"):
         index.train(recipe="thesis")
     assert not index.index().trained
+
+
+def test_a_repeated_option_is_refused_after_a_word_with_a_minus(cli):
+    result = cli("search", "-zebra", "--limit", 1, "--limit", 2)
+    assert result.exit_code == 2 and "--limit takes one value" in result.output
