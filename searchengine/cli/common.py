@@ -61,8 +61,11 @@ def say(message: str) -> None:
 
 
 def print_json(content: Any) -> None:
-    plain = asdict(content) if is_dataclass(content) and not isinstance(content, type) else content
-    click.echo(json.dumps(plain, default=str))
+    click.echo(json.dumps(content, default=_for_json))
+
+
+def _for_json(value: object) -> object:
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
 
 
 def command_line(command: str, index_path: str | None) -> str:

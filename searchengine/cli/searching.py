@@ -1,7 +1,6 @@
 """`search`."""
 
 import re
-from dataclasses import asdict
 from typing import TYPE_CHECKING, get_args
 
 import click
@@ -117,7 +116,7 @@ def _print_facets(
 
     found = facets(searcher, query, min_probability)
     if as_json:
-        return print_json({"facets": list(map(asdict, found))})
+        return print_json({"facets": found})
     for value in (value for facet in found for value in facet.values):
         click.echo(f"{value.photos:>9,}  {printable(value.query)}")
     return None

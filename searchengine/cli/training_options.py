@@ -14,7 +14,7 @@ _FEATURE_SETS = {
     "texture": range(18, 30),
     "shape": range(6),
 }
-"""Columns of the thesis's features; see vision/thesis_features.py."""
+"""Columns of the thesis's features; see vision/classic/thesis_features.py."""
 
 CHOSEN = "auto"
 

@@ -1,6 +1,5 @@
 """`words`: merge, nest, import and export the vocabulary, and find what needs tidying."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
@@ -76,7 +75,7 @@ def duplicates(as_json: bool, index_path: str | None) -> None:
     """List the pairs that are probably one word, likeliest first."""
     found = open_index(index_path).words.duplicates()
     if as_json:
-        return print_json([asdict(pair) for pair in found])
+        return print_json(found)
     for pair in found:
         counts = f"{pair.word} ({pair.photos:,}) -> {pair.into} ({pair.into_photos:,})"
         click.echo(printable(f"{pair.probability:4.0%}  {pair.reason:<8}  {counts}"))
@@ -91,7 +90,7 @@ def doubts(as_json: bool, index_path: str | None) -> None:
     """List the words that are not predicted until you say their kind."""
     found = open_index(index_path).words.in_doubt()
     if as_json:
-        return print_json([asdict(doubt) for doubt in found])
+        return print_json(found)
     for doubt in found:
         click.echo(printable(f"{doubt.photos:>7,}  {doubt.kind + '?':<9} {doubt.word}"))
     answer = f" To answer: {command_line('words kind', index_path)} WORD KIND"
@@ -106,7 +105,7 @@ def tree(word: str | None, as_json: bool, index_path: str | None) -> None:
     """List the words at the top, or those under WORD, with their photos."""
     branches = open_index(index_path).words.tree(word, limit=1_000_000)
     if as_json:
-        return print_json([asdict(branch) for branch in branches])
+        return print_json(branches)
     for branch in branches:
         spellings = "".join(f" {{{spelling}}}" for spelling in branch.spellings)
         below = f" (+{counted(branch.narrower, 'narrower word')})" if branch.narrower else ""

@@ -2,7 +2,7 @@
 
 import re
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.text.words import Keyword, merged, path_keywords
 
 # Folder names that say nothing of the photos in them.

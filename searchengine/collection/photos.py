@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from searchengine.collection import formats
-from searchengine.collection.folders import display
 from searchengine.collection.images.fingerprints import picture_key
 from searchengine.collection.images.opening import open_photo, tiff_tags, turned
 from searchengine.collection.metadata.reading import (
@@ -18,6 +17,7 @@ from searchengine.collection.metadata.reading import (
     takeout_metadata,
 )
 from searchengine.collection.metadata.xmp import MAX_PACKET_BYTES
+from searchengine.collection.paths import display
 from searchengine.collection.sidecars import FoundFile, find_file
 from searchengine.text.dates import DateSpan, parse_span
 from searchengine.text.fields import Field

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from searchengine.arrays import Array
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.collection.tables.matching import match_rows
 from searchengine.collection.tables.reading import read_table
 from searchengine.collection.tables.tokens import read_tokens, token_picture

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from searchengine.atomic import replacing
-from searchengine.collection.folders import display
 from searchengine.collection.metadata.additions import PIPED, spelled
+from searchengine.collection.paths import display
 from searchengine.export.rows import streamed
 from searchengine.export.vocabulary import ExportVocabulary
 from searchengine.resources import sql

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from searchengine.atomic import replacing
-from searchengine.collection.folders import display
 from searchengine.collection.metadata.additions import FLAT, Additions, KeywordPath
 from searchengine.collection.metadata.packet import EMPTY, Packet
 from searchengine.collection.metadata.reading import Metadata, sidecar_metadata
 from searchengine.collection.metadata.xmp import MAX_PACKET_BYTES
+from searchengine.collection.paths import display
 from searchengine.export.contents import add_keywords, copy_properties
 from searchengine.export.vocabulary import ExportVocabulary
 from searchengine.text.words import PREDICTED_BRANCH, is_exported_prediction, marked_as_predicted

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.errors import SearchEngineError
 from searchengine.export import sidecars
 from searchengine.export.editing import PhotoWords

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 
 from searchengine.collection import formats
-from searchengine.collection.folders import display
 from searchengine.collection.metadata.additions import was_exported_to
+from searchengine.collection.paths import display
 from searchengine.collection.photos import all_metadata
 from searchengine.collection.sidecars import FoundFile, photos_in
 from searchengine.errors import UnreadablePhotoError

@@ -267,7 +267,11 @@ def workbook(tmp_path):
 
 def test_a_month_typed_into_excel_is_not_its_first_day(workbook):
     first, second, *_ = read_table(workbook)
-    assert (first.date.text, first.taken_at, second.date.text) == ("1936-07", None, "1936-07-01")
+    assert (first.date.text, first.date.taken_at, second.date.text) == (
+        "1936-07",
+        None,
+        "1936-07-01",
+    )
 
 
 def test_one_bad_byte_in_a_workbook_gives_a_sentence_or_does_no_harm(workbook):

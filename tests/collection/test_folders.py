@@ -5,7 +5,8 @@ import pytest
 
 from searchengine.collection import formats
 from searchengine.collection.folder_names import folder_keywords
-from searchengine.collection.folders import display, scan
+from searchengine.collection.folders import scan
+from searchengine.collection.paths import display
 
 
 def touch(root, *names):

@@ -99,7 +99,7 @@ def test_columns_give_kinds_captions_and_dates(table):
     (row,) = read_table(path, options)
     kinds = {keyword.text: keyword.kind for keyword in row.keywords}
     assert kinds == {"dog": None, "ball": None, "Rose": "person", "Bath": "place"}
-    assert (row.line, row.caption, row.taken_at) == (2, "A dog", datetime(1962, 1, 31))
+    assert (row.line, row.caption, row.date.taken_at) == (2, "A dog", datetime(1962, 1, 31))
     assert "Who: people, separated by ';'" in Table(path, options).description()
 
 
@@ -118,7 +118,7 @@ def test_a_workbook(tmp_path):
     sheet["A4"].number_format, sheet["A5"].number_format = "0.00", "0000"
     book.save(path := tmp_path / "words.xlsx")
     assert read(path) == [("1962.10", ["2006"]), ("0042", ["forêt", "sky"])]
-    assert read_table(path)[0].taken_at == datetime(1962, 3, 4)
+    assert read_table(path)[0].date.taken_at == datetime(1962, 3, 4)
     with pytest.raises(SearchEngineError, match="no sheet Other, only Sheet, Photos"):
         read(path, sheet="Other")
 
@@ -181,7 +181,7 @@ def test_a_table_past_the_limit_is_refused(table, monkeypatch):
 )
 def test_a_column_of_dates_has_one_order(table, dates, order, month):
     path = table("file,tags,date\n" + "".join(f"a,sky,{date}\n" for date in dates))
-    assert read_table(path, TableOptions(date_order=order))[0].taken_at.month == month
+    assert read_table(path, TableOptions(date_order=order))[0].date.taken_at.month == month
 
 
 @given(st.text("'=+-@\t a"))

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from searchengine.collection import formats
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.collection.tables.reading import Row
 from searchengine.text.words import word_key
 

@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -43,10 +42,6 @@ class Row(NamedTuple):
     caption: str | None = None
     date: DateSpan | None = None
     fields: tuple[Field, ...] = ()
-
-    @property
-    def taken_at(self) -> datetime | None:
-        return self.date.taken_at if self.date else None
 
 
 def read_table(

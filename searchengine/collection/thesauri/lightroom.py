@@ -10,7 +10,7 @@ from searchengine.text.words import tidy, word_key
 
 
 def read(content: bytes) -> list[Entry]:
-    text = decode_text(content)[0].removeprefix("\ufeff")
+    text = decode_text(content)[0]
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise SearchEngineError("it is not plain text: save it as .txt.")
     entries: list[Entry] = []
