@@ -9,7 +9,7 @@ model. PHOTOS is 3,000 or more. The parts run in the order given, by default bui
     searches     each kind of search
     pages        the other pages
     corrections  a correction and the next search, before and after 50,000 more
-    recall       of similar photos and regions, against a full scan
+    recall       of similar photos and regions and of descriptions, against a full scan
     commands     from a cold start
     train        really train and annotate it
 
@@ -31,10 +31,14 @@ from common import Served, median_seconds, megabytes, report, run, serving, slow
 
 from searchengine import Index
 from searchengine.arrays import unit
+from searchengine.search.descriptions import Describer
 
 QUERIES, EXAMPLES, NEAREST, IN_THE_LOG = 40, 20, 20, 50_000
 _SUBJECTS = "dog horse bicycle boat child tree bus bird chair flower".split()
 _SETTINGS = ["in the snow", "on a road", "by the water", "in a field", "at night", "indoors"]
+
+Request = str | tuple[str, bytes]
+"""A path, or a path and the JSON to post there."""
 
 
 class Draws:
@@ -132,6 +136,13 @@ def pages(index: Index, count: int) -> None:
         "review queue": lambda: f"/api/review?word={quote(draw.word())}",
         "a word's suggestions": lambda: f"/suggestions?word={quote(draw.word())}",
         "progress page": lambda: "/progress",
+        "cataloguing screen": lambda: f"/catalogue?q={quote(draw.word())}",
+        "its next photos": lambda: (f"/api/catalogue/queue?q={quote(draw.word())}", b"{}"),
+        "its typed words": lambda: f"/api/catalogue/readings?text={quote(draw.word()[:3])}",
+        "audit page": lambda: "/audit",
+        "vocabulary page": lambda: "/vocabulary",
+        "results as CSV": lambda: f"/search.csv?q={quote(draw.word())}",
+        "corrections page": lambda: "/corrections",
         "words page": lambda: "/words",
         "dashboard": lambda: "/dashboard",
         "status page": lambda: "/status",
@@ -160,13 +171,17 @@ def corrections(index: Index, count: int) -> None:
         correct_and_search(server, f"the same after {IN_THE_LOG:,} more")
 
 
-def _time(index: Index, paths: dict[str, Callable[[], str]], times: int) -> None:
+def _time(index: Index, paths: dict[str, Callable[[], Request]], times: int) -> None:
     with serving(index.path) as server:
+
+        def ask(request: Request) -> None:
+            server.request(*([request] if isinstance(request, str) else request))
+
         for name, path in paths.items():
             started = time.perf_counter()
-            server.request(path())
+            ask(path())
             first = 1000 * (time.perf_counter() - started)
-            slow = slow_milliseconds(server.request, [path() for _ in range(times)])
+            slow = slow_milliseconds(ask, [path() for _ in range(times)])
             report(name, f"{slow:,.0f} ms (the first, {first:,.0f} ms)")
         report("server", f"{megabytes(server.pid):,.0f} MB")
 
@@ -193,6 +208,24 @@ def recall(index: Index, count: int) -> None:
         found = [{hit.image_id for hit in search(n, NEAREST).results} for n in ids.tolist()]
         shared = sum(len(a & b) for a, b in zip(exact, found, strict=True))
         report(f"recall of the {NEAREST} most similar {name}", f"{shared / NEAREST / EXAMPLES:.3f}")
+    if index.searcher.has_text_model:
+        report(
+            f"recall of a description's best {NEAREST}", f"{description_recall(index, count):.3f}"
+        )
+
+
+def description_recall(index: Index, count: int) -> float:
+    """Against the same score with every photo's regions read, which takes seconds a query."""
+    draw, present = Draws(index, count), np.arange(count)
+    texts = [draw.description() for _ in range(EXAMPLES)]
+    usual = Describer(index.snapshot, present)
+    whole = Describer(index.snapshot, present, by_regions=count)
+    shares = []
+    for text in texts:
+        best, exact = np.argsort(-usual.probabilities(text))[:NEAREST], whole.probabilities(text)
+        # Copies of a photo tie, but for rounding.
+        shares.append(np.mean(exact[best] >= np.sort(exact)[-NEAREST] - 1e-6))
+    return float(np.mean(shares))
 
 
 def commands(index: Index, count: int) -> None:
@@ -201,11 +234,15 @@ def commands(index: Index, count: int) -> None:
         ["search", common],
         ["status"],
         ["sql", f"SELECT count(*) FROM matches WHERE word = '{common}'"],
+        ["audit"],
+        ["words", "duplicates"],
         ["evaluate"],
         ["export", index.path.parent / "export.parquet", "--overwrite"],
+        ["export", "--by-photo", index.path.parent / "by-photo.csv", "--overwrite"],
+        ["check"],
     ):
         seconds = median_seconds(*arguments, "--index", index.path, repeats=1 + 2 * (count < 1e6))
-        report(f"`{arguments[0]}`, cold", f"{seconds:.2f} s")
+        report(f"`{' '.join(map(str, arguments[:2]))}`, cold", f"{seconds:.2f} s")
 
 
 if __name__ == "__main__":

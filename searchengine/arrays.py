@@ -29,3 +29,9 @@ def unit(vectors: Array) -> Array:
     scaled = vectors.astype(np.float32)
     scaled /= np.sqrt(np.einsum("...d,...d->...", scaled, scaled)).clip(1e-12)[..., None]
     return scaled
+
+
+def distinct(numbers: Array) -> Array:
+    """Rising. On a million, `np.unique`'s hash table is many times slower than this sort."""
+    rising = np.sort(numbers)
+    return np.asarray(rising[np.diff(rising, prepend=rising[:1] - 1) > 0])

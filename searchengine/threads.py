@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
-import loky
 from threadpoolctl import threadpool_info, threadpool_limits
 
 T = TypeVar("T")
@@ -25,6 +24,8 @@ def at_most(threads: int) -> Any:
 
 def usable_cores() -> int:
     """Within the limits of a container, where there are any."""
+    import loky
+
     return int(loky.cpu_count())
 
 

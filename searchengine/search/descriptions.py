@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from searchengine import threads
-from searchengine.arrays import Array, unit
+from searchengine.arrays import Array
 from searchengine.lexicon.model import MAX_PROBABILITY
 from searchengine.lexicon.settings import CUTOFF
 from searchengine.lexicon.synonyms import synonym_log_odds
@@ -23,7 +23,7 @@ from searchengine.store.vectors import prefetch
 from searchengine.vision.packing import PHOTO_STEP, region_products
 from searchengine.vision.text_vectors import description_vector, word_vectors
 
-__all__ = ["CALIBRATED", "CUTOFF", "Describer", "word_directions"]
+__all__ = ["CALIBRATED", "CUTOFF", "Describer"]
 
 CALIBRATED = False
 """Nothing in the collection has measured a description's probabilities."""
@@ -45,10 +45,12 @@ _MAX_FOR_PRESENCE = 20_000
 
 
 class Describer:
-    def __init__(self, snapshot: Snapshot, present: Array) -> None:
+    def __init__(
+        self, snapshot: Snapshot, present: Array, by_regions: int = MAX_BY_REGIONS
+    ) -> None:
         """For a snapshot that has the text model's vectors, and the pictures that it shows."""
         self._snapshot, self._pictures, self._present = snapshot, snapshot.pictures, present
-        self._text_model = _text_model(snapshot)
+        self._by_regions, self._text_model = by_regions, _text_model(snapshot)
         self.probabilities = remembered(self._probabilities, 8)
 
     def regions(self, text: str, picture_ids: Array) -> tuple[Array, Array]:
@@ -76,7 +78,8 @@ class Describer:
         assert photos is not None
         fits = approximate_products(photos, PHOTO_STEP * direction)[self._present]
         log_odds = _BY_PHOTO[0] * fits + _BY_PHOTO[1]
-        best = np.sort(np.argpartition(fits, max(len(fits) - MAX_BY_REGIONS, 0))[-MAX_BY_REGIONS:])
+        others = max(len(fits) - self._by_regions, 0)
+        best = np.sort(np.argpartition(fits, others)[others:])
         fits[best] = np.vecdot(photos[self._present[best]], PHOTO_STEP * direction)
         region_fits = self._region_fits(direction, self._present[best]).max(axis=1)
         log_odds[best] = _BY_REGION[0] * fits[best] + _BY_REGION[1] * region_fits + _BY_REGION[2]
@@ -119,14 +122,6 @@ class Describer:
             pictures.region_text_vectors, pictures.regions_of(picture_ids), direction
         )
         return fits
-
-
-def word_directions(snapshot: Snapshot, texts: list[str]) -> Array:
-    """(texts, dimensions) unit vectors, less the average text: close ones mean much the same."""
-    vectors = word_vectors(
-        texts, snapshot.manifest.settings.models, threads.for_a_request(), Progress()
-    )
-    return unit(_text_model(snapshot).for_texts(vectors).words)
 
 
 def _tamed(log_odds: Array) -> Array:

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from searchengine.arrays import unit
 from searchengine.resources import sql
+from searchengine.search.similar_words import similar_words
 from searchengine.store.snapshot import Snapshot
 from searchengine.text.spelling import SAME_LETTERS, is_known, near_spellings
 
 MIN_PROBABILITY = 0.3
 """Saying no takes one key, so a pair is worth asking about well below even odds."""
 MAX_BY_MEANING = 2000
-"""The commonest things. The text model takes 60 ms for each word that it has not read yet."""
+"""The commonest things. Every pair of them is compared."""
 
 Reason = Literal["spelling", "meaning"]
 
@@ -37,6 +41,7 @@ class _Word(NamedTuple):
     in_doubt: bool
     controlled: bool
     photos: int
+    trained_id: int | None
 
 
 _Pair = tuple[float, Reason, _Word, _Word]
@@ -96,13 +101,15 @@ def _by_spelling(words: list[_Word], language: str) -> Iterator[_Pair]:
 
 
 def _by_meaning(snapshot: Snapshot, words: list[_Word]) -> Iterator[_Pair]:
-    things = [word for word in words if word.photos and word.kind == "thing"][:MAX_BY_MEANING]
-    if len(things) < 2 or not snapshot.manifest.text_model:
+    """Of the words that the last training read with the text model."""
+    model = snapshot.model if snapshot.manifest.text_model else None
+    if not (model and model.text_model):
         return
-    from searchengine.search.similar_words import similar_words
-    from searchengine.vision.encoders import siglip
-
-    if siglip.is_prepared() and len(snapshot.text_read):
-        word_ids, texts = [word.word_id for word in things], [word.word for word in things]
-        for one, other, probability in similar_words(snapshot, word_ids, texts):
-            yield probability, "meaning", things[one], things[other]
+    directions = dict(zip(model.word_ids.tolist(), model.text_model.words, strict=True))
+    things = [w for w in words if w.photos and w.kind == "thing" and w.trained_id in directions]
+    if len(things := things[:MAX_BY_MEANING]) < 2:
+        return
+    word_ids, texts = [word.word_id for word in things], [word.word for word in things]
+    vectors = np.stack([directions[word.trained_id] for word in things])
+    for one, other, probability in similar_words(snapshot, word_ids, texts, unit(vectors)):
+        yield probability, "meaning", things[one], things[other]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from searchengine.arrays import Array, Columns
+from searchengine.arrays import Array, Columns, distinct
 from searchengine.search.caching import remembered
 from searchengine.search.found import listed, positions
 from searchengine.store.snapshot import Snapshot
@@ -125,7 +125,8 @@ class FullText:
             return self._postings([], field_ids)
         found: Columns = {}
         for offset in sorted(range(len(steps)), key=lambda n: sum(uses for _, uses in steps[n])):
-            postings = self._postings(steps[offset], field_ids, found.get("key"))
+            among = found["key"] + offset if found else None
+            postings = self._postings(steps[offset], field_ids, among)
             postings["key"] -= offset
             kept = positions(postings["key"], found["key"]) >= 0 if found else slice(None)
             found = {name: column[kept] for name, column in (found or postings).items()}
@@ -142,8 +143,12 @@ class FullText:
         query += f"FROM catalog.postings WHERE term_id IN ({listed(term_ids)})"
         if len(field_ids) < len(self.fields):
             query += f" AND field_id IN ({listed(field_ids)})"
-        if among is not None and len(among) <= _CANDIDATES_LISTED:
-            query += f" AND image_id IN ({listed((among >> 32).tolist())})"
+        if among is not None:
+            # A text that many photos share has the same positions in them all.
+            for name, values in ("image_id", among >> 32), ("position", among & 0xFFFFFFFF):
+                if len(few := distinct(values)) <= _CANDIDATES_LISTED:
+                    query += f" AND {name} IN ({listed(few.tolist())})"
+                    break
         found = self._snapshot.columns(query)
         order = np.argsort(found["key"], kind="stable")
         return {name: column[order] for name, column in found.items()}

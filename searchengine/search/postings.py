@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from searchengine import ids
-from searchengine.arrays import Array, Columns, ranges
+from searchengine.arrays import Array, Columns, distinct, ranges
 from searchengine.lexicon.predict import STORED_FROM, Predictions, predict_words
 from searchengine.resources import sql
 from searchengine.search.caching import remembered
@@ -31,7 +31,8 @@ MAX_SCORED_AFRESH = 100_000
 
 _SCORES_KEPT = 20_000_000
 _LISTS_KEPT = 64
-_FILTERS_KEPT = 32
+_FILTERS_KEPT = 64
+"""More than a page's facets use."""
 
 T = TypeVar("T")
 
@@ -197,7 +198,7 @@ class Postings:
 
     def _read_rows(self, query: str, parameters: object = None) -> Array:
         rows = self.rows_of(self.snapshot.columns(query, parameters)["image_id"])
-        return _distinct(rows)
+        return distinct(rows)
 
     def _read_labels(self, word_id: int, broad: bool) -> Labels:
         table = "internal.training_keywords" if broad else "keywords"
@@ -251,13 +252,7 @@ class Postings:
         parts = [self._read_rows(wanted.query, list(wanted.parameters))] if wanted.query else []
         if wanted.field:
             parts.append(self.text.in_field(wanted.field, wanted.value, wanted.exact))
-        return parts[0] if len(parts) == 1 else _distinct(np.concatenate(parts))
+        return parts[0] if len(parts) == 1 else distinct(np.concatenate(parts))
 
 
 _SOURCE_NUMBER = f"(list_position({list(SOURCES)}, source) - 1)::UTINYINT AS source"
-
-
-def _distinct(rows: Array) -> Array:
-    """Rising. Tables are mostly read in order, which makes this quicker than `np.unique`."""
-    rows = np.sort(rows, kind="stable")
-    return np.asarray(rows[np.diff(rows, prepend=-1) > 0])

@@ -13,7 +13,6 @@ from scipy.special import expit
 
 from searchengine.arrays import Array, unit
 from searchengine.resources import sql
-from searchengine.search.descriptions import word_directions
 from searchengine.store.snapshot import Snapshot
 
 MIN_COSINE = 0.45
@@ -29,12 +28,11 @@ _MAX_BEHIND = 0.3
 
 
 def similar_words(
-    snapshot: Snapshot, word_ids: Sequence[int], texts: list[str]
+    snapshot: Snapshot, word_ids: Sequence[int], texts: list[str], directions: Array
 ) -> Iterator[tuple[int, int, float]]:
-    """The places of two words, and the probability. It needs the text model's vectors."""
+    """The places of two words, and the probability. `directions` are the words' unit vectors."""
     vectors = snapshot.pictures.text_vectors
     assert vectors is not None
-    directions = word_directions(snapshot, texts)
     cosines = directions @ directions.T
     np.fill_diagonal(cosines, 0)
     nearest = cosines.max(axis=1)

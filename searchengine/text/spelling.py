@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
 
 from searchengine.text.common_words import is_common, is_everyday
 from searchengine.text.inflection import fold, singulars
@@ -9,6 +10,9 @@ from searchengine.text.words import word_key
 
 MAX_SUSPECTS = 2000
 """Unknown words that are compared with the whole vocabulary; the commonest."""
+
+_MAX_DISTANCE, _MAX_NEAREST = 3, 8
+_COMPARED_AT_ONCE = 512
 
 SAME_LETTERS = 0.97
 _ONE_SLIP, _TWO_SLIPS, _SOUNDS_ALIKE = 0.9, 0.7, 0.8
@@ -43,9 +47,6 @@ def near_spellings(
 ) -> Iterator[tuple[int, int, float]]:
     """The place of a word among the first `suspects`, that of one which it may stand for, and how
     likely that is. Two words of the dictionary, such as house and horse, are never a slip."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     forms = [
         [_letters(form) for form in (key, *singulars(key, language))]
         for key in map(word_key, words)
@@ -57,19 +58,38 @@ def near_spellings(
             other = first_with.setdefault(form, place)
             if other != place and other < suspects and _differ_in_writing(word, words[other]):
                 yield place, other, SAME_LETTERS
-    unknown = [n for n in range(suspects) if not is_known(words[n], language)][:MAX_SUSPECTS]
-    spellings = list(first_with)
-    for place in unknown:
+    unknown = (n for n in range(suspects) if not is_known(words[n], language))
+    suspected = {place: forms[place] for place in islice(unknown, MAX_SUSPECTS)}
+    nearest = dict(_nearest(list(chain.from_iterable(suspected.values())), list(first_with)))
+    for place, own_forms in suspected.items():
         best: dict[int, float] = {}
-        for form in forms[place]:
-            near = process.extract(form, spellings, scorer=OSA.distance, score_cutoff=3, limit=8)
-            for spelling, slips, _ in near:
+        for form in own_forms:
+            for spelling, slips in nearest[form]:
                 if (other := first_with[spelling]) != place and (p := _slip(form, spelling, slips)):
                     best[other] = max(p, best.get(other, 0))
         likeliest = sorted(best, key=lambda other: (-best[other], other))
         # If both are unknown, neither need be a slip.
         for other in likeliest[:1]:
             yield place, other, best[other] - 0.15 * (not is_known(words[other], language))
+
+
+def _nearest(texts: list[str], spellings: list[str]) -> Iterator[tuple[str, list[tuple[str, int]]]]:
+    """Each text with its closest few spellings, and their distances.
+
+    Many texts at a time are compared twenty times as fast as one.
+    """
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    for start in range(0, len(texts), _COMPARED_AT_ONCE):
+        some = texts[start : start + _COMPARED_AT_ONCE]
+        table = process.cdist(
+            some, spellings, scorer=OSA.distance, score_cutoff=_MAX_DISTANCE, dtype="uint8"
+        )
+        for text, distances in zip(some, table, strict=True):
+            (near,) = (distances <= _MAX_DISTANCE).nonzero()
+            closest = near[distances[near].argsort(kind="stable")[:_MAX_NEAREST]]
+            yield text, [(spellings[n], int(distances[n])) for n in closest]
 
 
 def _parts(text: str) -> list[str]:
