@@ -3,32 +3,23 @@
 In the model, words belong to a photo, and nothing that happens to its file moves them to another.
 """
 
+import random
 import shutil
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 from PIL import Image, ImageEnhance, ImageOps
 from scenes import make_scenes, save_scene
 from small_collections import work_in_this_process
 
 from searchengine import Index
 
-EXAMPLES, STEPS = 2, 30
+SEED, ROUNDS = 0, 8
 # Few names, so that they are used again, and in two folders, so that there are namesakes.
-PLACES = [f"{folder}{n:03}.jpg" for folder in ("", "trip/") for n in range(1, 6)]
-ANCHOR = "006.jpg"
+PLACES = [f"{folder}{n:03}.jpg" for folder in ("", "trip/") for n in range(1, 8)]
+ANCHOR = "008.jpg"
 """Never touched: a collection with no photos at all counts as an unplugged drive."""
-
-choices = st.integers(0, 59)
 
 
 @dataclass
@@ -41,25 +32,27 @@ class Photo:
     """Since the last run. A file that is both edited and moved between runs is a new photo."""
 
 
-def pick(options, choice):
-    return sorted(options)[choice % len(options)] if options else None
-
-
-class Collection(RuleBasedStateMachine):
-    def __init__(self, folder):
-        super().__init__()
-        scenes = make_scenes(folder, count=6, keyworded=5)
+class Collection:
+    def __init__(self, folder, chance):
+        self.chance = chance
+        scenes = make_scenes(folder, count=8, keyworded=7)
         self.root, self.away = scenes.folder, folder / "away"
         self.photos = {name: Photo(set(words)) for name, words in scenes.words.items()}
         self.photos[ANCHOR].words = set()
         (self.root / "trip").mkdir()
-        for name in ("004.jpg", "005.jpg"):
+        for name in ("005.jpg", "006.jpg", "007.jpg"):
             self.move(name, f"trip/{name}")
         self.is_hidden = self.is_excluded = False
-        self.seeds = count(100)
+        self.seeds, self.exported = count(100), 0
         self.index = Index(folder / "index")
         self.index.index(self.root, scenes.table, open_vocabulary=False)
         self.check()
+
+    def pick(self, options):
+        return self.chance.choice(sorted(options)) if options else None
+
+    def either(self):
+        return self.chance.random() < 0.5
 
     def places(self):
         return {name for name in PLACES if not (self.is_hidden and name.startswith("trip/"))}
@@ -70,8 +63,9 @@ class Collection(RuleBasedStateMachine):
     def as_indexed(self):
         return {name for name in self.movable() if self.photos[name].indexed_at == name}
 
-    def nothing_is_retouched(self):
-        return not any(photo.is_retouched for photo in self.photos.values())
+    def read_retouches(self):
+        if any(photo.is_retouched for photo in self.photos.values()):
+            self.run()
 
     def move(self, old, new):
         self.photos[new] = self.photos.pop(old)
@@ -79,59 +73,52 @@ class Collection(RuleBasedStateMachine):
             if (path := self.root / f"{old}{suffix}").exists():
                 path.rename(self.root / f"{new}{suffix}")
 
-    @rule(choice=choices)
-    def add(self, choice):
-        if name := pick(self.places() - self.photos.keys(), choice):
+    def add(self):
+        if name := self.pick(self.places() - self.photos.keys()):
             save_scene(self.root / name, next(self.seeds))
             self.photos[name] = Photo(set())
 
-    @rule(choice=choices, is_replaced=st.booleans())
-    def delete(self, choice, is_replaced):
-        if name := pick(self.movable(), choice):
+    def delete(self):
+        if name := self.pick(self.movable()):
             del self.photos[name]
             for suffix in ("", ".xmp"):
                 (self.root / f"{name}{suffix}").unlink(missing_ok=True)
-            if is_replaced:
+            if self.either():
                 save_scene(self.root / name, next(self.seeds))
                 self.photos[name] = Photo(set())
 
-    @rule(one=choices, other=choices)
-    def rename(self, one, other):
-        old, new = pick(self.movable(), one), pick(self.places() - self.photos.keys(), other)
+    def rename(self):
+        old, new = self.pick(self.movable()), self.pick(self.places() - self.photos.keys())
         if old and new:
             self.move(old, new)
 
-    @rule(one=choices, other=choices)
-    def swap(self, one, other):
-        first = pick(self.movable(), one)
-        if second := pick(self.movable() - {first}, other):
+    def swap(self):
+        first = self.pick(self.movable())
+        if second := self.pick(self.movable() - {first}):
             for old, new in ((first, "x"), (second, first), ("x", second)):
                 self.move(old, new)
 
-    @rule(choice=choices, is_cropped=st.booleans())
-    def retouch(self, choice, is_cropped):
-        name = pick(self.as_indexed(), choice)
+    def retouch(self):
+        name = self.pick(self.as_indexed())
         if name and not (self.is_excluded and name.startswith("trip/")):
             photo = ImageEnhance.Contrast(Image.open(self.root / name)).enhance(1.1)
-            ImageOps.crop(photo, 8 * is_cropped).save(self.root / name, quality=90)
+            ImageOps.crop(photo, 8 * self.either()).save(self.root / name, quality=90)
             self.photos[name].is_retouched = True
 
-    @precondition(nothing_is_retouched)
-    @rule(stands_empty=st.booleans())
-    def hide_or_bring_back_the_subfolder(self, stands_empty):
+    def hide_or_bring_back_the_subfolder(self):
+        self.read_retouches()
         trip = self.root / "trip"
         if self.is_hidden:
             shutil.rmtree(trip, ignore_errors=True)
             self.away.rename(trip)
         else:
             trip.rename(self.away)
-            if stands_empty:
+            if self.either():
                 trip.mkdir()
         self.is_hidden = not self.is_hidden
 
-    @precondition(nothing_is_retouched)
-    @rule()
     def exclude_or_lift(self):
+        self.read_retouches()
         self.is_excluded = not self.is_excluded
         if self.is_excluded:
             self.index.index(exclude="photos/trip")
@@ -139,30 +126,24 @@ class Collection(RuleBasedStateMachine):
         else:
             self.index.forget(exclude="photos/trip")
 
-    @rule(choice=choices, which=choices, is_there=st.booleans())
-    def correct(self, choice, which, is_there):
-        if not (name := pick([n for n, photo in self.photos.items() if photo.indexed_at], choice)):
+    def correct(self):
+        if not (name := self.pick([n for n, photo in self.photos.items() if photo.indexed_at])):
             return
         photo = self.photos[name]
-        if is_there or not photo.words:
-            photo.words.add(word := pick(["lantern", "harvest", "barn"], which))
+        if self.either() or not photo.words:
+            photo.words.add(word := self.pick(["lantern", "harvest", "barn"]))
             self.index.corrections.confirm(photo.image_id, word)
         else:
-            photo.words.remove(word := pick(photo.words, which))
+            photo.words.remove(word := self.pick(photo.words))
             self.index.corrections.reject(photo.image_id, word)
 
-    @rule()
     def run_and_export(self):
         self.run()
-        self.index.export_sidecars(None)
+        self.exported += len(self.index.export_sidecars(None).changes)
 
-    @rule()
     def run(self):
         self.index.index()
         self.check()
-
-    def teardown(self):
-        self.run()
 
     def check(self):
         found = self.index.sql(
@@ -184,12 +165,17 @@ class Collection(RuleBasedStateMachine):
             photo.indexed_at, photo.is_retouched = name if name in shown else None, False
 
 
-def test_words_stay_with_their_photos(tmp_path_factory, monkeypatch):
+def test_words_stay_with_their_photos(tmp_path, monkeypatch):
+    """Each round is shuffled, not drawn: there is time for too few steps to meet all by chance."""
     work_in_this_process(monkeypatch)
-    run_state_machine_as_test(
-        lambda: Collection(tmp_path_factory.mktemp("collection")),
-        # Each step may take a second, so shrinking a failure would take hours.
-        settings=settings(
-            max_examples=EXAMPLES, stateful_step_count=STEPS, phases=[Phase.generate]
-        ),
-    )
+    chance = random.Random(SEED)
+    it = Collection(tmp_path, chance)
+    for number in range(ROUNDS):
+        steps = [it.add, it.delete, it.rename, it.swap, it.retouch, *[it.correct] * 4]
+        steps += [it.run_and_export, it.hide_or_bring_back_the_subfolder]
+        steps += [it.exclude_or_lift] if number % 4 > 1 else []
+        chance.shuffle(steps)
+        for step in steps:
+            step()
+    it.run()
+    assert it.exported
