@@ -23,8 +23,7 @@ from searchengine.store.work import Work
 def forget(run: Run, paths: list[bytes], patterns: list[str]) -> Summary:
     """It is decided in one transaction. If the rest is interrupted, any later run finishes it."""
     work, settings = run.work, run.settings
-    request = hashlib.sha256(repr((paths, patterns)).encode()).hexdigest()
-    is_repeated = work.get("forgetting") == request
+    is_repeated = work.get("forgetting") == _digest(work, paths, patterns)
     if not (is_repeated and (erasure.is_owed(work) or work.is_stale("publication"))):
         if unknown := [pattern for pattern in patterns if pattern not in settings.exclude]:
             raise _not_in_the_index(unknown[0])
@@ -35,7 +34,7 @@ def forget(run: Run, paths: list[bytes], patterns: list[str]) -> Summary:
                 settings = _forget(work, settings, path)
             run.summary.removed = before - work.value("SELECT count(*) FROM files")
             work.set("settings", settings)
-            work.set("forgetting", request)
+            work.set("forgetting", _digest(work, paths, patterns))
             if paths:
                 stop_awaiting(work)
                 work.owe_erasure(at_once=True)
@@ -48,6 +47,13 @@ def forget(run: Run, paths: list[bytes], patterns: list[str]) -> Summary:
     summary = run.finish("if due")
     work.unset("forgetting")
     return summary
+
+
+def _digest(work: Work, paths: list[bytes], patterns: list[str]) -> str:
+    """Of a request and of the index's sources: once one is named again, it is a new request."""
+    listed = work.execute("SELECT path FROM keyword_tables ORDER BY 1").fetchall()
+    sources = work.roots(), listed, work.settings.exclude, work.settings.word_list
+    return hashlib.sha256(repr((paths, patterns, sources)).encode()).hexdigest()
 
 
 def _forget(work: Work, settings: Settings, path: bytes) -> Settings:

@@ -100,6 +100,16 @@ def test_an_interrupted_forget_is_finished_by_asking_again(private, stage):
     assert traces(index, *signs) == set() and not is_unfinished(index)
 
 
+def test_what_is_named_again_after_an_interrupted_forget_can_be_forgotten_again(small):
+    index, scenes = small
+    interrupted = Index(index.path, StopAt("Cataloguing"))
+    for step in (interrupted.forget, interrupted.index):
+        with pytest.raises(KeyboardInterrupt):
+            step(scenes.folder)
+    assert index.forget(scenes.folder).removed == 8
+    assert ids(index) == {}
+
+
 def test_forget_during_an_unfinished_change_of_recipe_keeps_the_model(private):
     index, scenes, signs = private
     with pytest.raises(KeyboardInterrupt):
