@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from scenes import make_scenes
 from small_collections import StopAt
+from tabs import wait_until
 
 from searchengine import Index, SearchEngineError
 from searchengine.pipeline import runner, workers
@@ -68,10 +69,14 @@ def test_an_unfinished_change_of_recipe_is_not_published_by_train(index):
 
 def test_a_killed_indexer_frees_the_index(index):
     before = contents(index)
-    command = [sys.executable, "-m", "searchengine", "train", "--index", index.path]
-    with subprocess.Popen(command) as process:
-        while not index.status().activity and process.poll() is None:
-            time.sleep(0.05)
+    script = (
+        "import sys; from searchengine import Index; index = Index(sys.argv[1]); "
+        "index.progress.start = lambda *_: (print(flush=True), input()); index.train()"
+    )
+    command = [sys.executable, "-c", script, index.path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        assert index.status().activity
         process.kill()
     assert process.returncode == -signal.SIGKILL
     assert index.status().activity is None and contents(index) == before
@@ -165,17 +170,17 @@ def test_on_a_cluster_a_hang_costs_one_job_and_a_lost_scheduler_one_sentence(mon
             next(results)
 
 
-def test_an_indexer_waits_for_a_training(index):
+def test_an_indexer_waits_for_a_training(index, caplog):
     began = threading.Event()
 
     class Slow(Progress):
         def start(self, stage, total=None):
             if stage == "Cataloguing" and not began.is_set():
                 began.set()
-                time.sleep(1.5)
+                wait_until(lambda: "Waiting for a training" in caplog.text)
 
     with ThreadPoolExecutor(1) as pool:
         training = pool.submit(Index(index.path, Slow()).train)
-        began.wait()
+        wait_until(began.is_set)
         assert not index.index().trained
     assert training.result().trained

@@ -3,6 +3,7 @@
 import pytest
 from scenes import save_scene
 from small_collections import ids
+from tabs import wait_until
 
 from searchengine import Index, SearchEngineError
 from searchengine.pipeline import watching
@@ -27,22 +28,21 @@ def test_a_change_during_a_run_starts_the_next(small, monkeypatch):
     index, scenes = small
     monkeypatch.setattr(watching, "RESCAN_SECONDS", 10_000)
 
-    def index_and_add(name, seed):
+    def index_and(change):
         def step(**options):
             summary = index.index(**options)
-            save_scene(scenes.folder / name, seed)
+            # The watcher's thread may be slow to start, so the change is made until it is seen.
+            wait_until(lambda: (change(), options["should_pause"]())[1], "the watcher")
             return summary
 
         return step
 
-    def replace_table(**options):
-        summary = index.index(**options)
+    def replace_table():
         (draft := scenes.table.with_name("draft")).write_text(scenes.table.read_text())
         draft.replace(scenes.table)
-        return summary
 
-    arguments = {"folders": [scenes.folder]}
-    summaries = run_until_interrupted(index, arguments, [index_and_add("a.jpg", 30), replace_table])
+    steps = [index_and(lambda: save_scene(scenes.folder / "a.jpg", 30)), index_and(replace_table)]
+    summaries = run_until_interrupted(index, {"folders": [scenes.folder]}, steps)
     assert [summary.added for summary in summaries] == [0, 1]
 
 
@@ -59,7 +59,7 @@ def test_a_failure_stands_in_status_until_a_run_succeeds(small, monkeypatch, cap
 
     run_until_interrupted(index, {}, [fail, fail, recover])
     assert index.status().problems == []
-    assert [record.levelname for record in caplog.records] == ["ERROR"]
+    assert [each.levelname for each in caplog.records if each.name == watching.__name__] == ["ERROR"]
 
 
 def test_a_bad_table_among_the_arguments_does_not_hold_up_the_photos(small, tmp_path, monkeypatch):
