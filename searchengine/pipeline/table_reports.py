@@ -1,11 +1,10 @@
 """What a run and a dry run say of how a table's rows matched the photos."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display, location
 from searchengine.collection.tables.matching import Matching
 from searchengine.collection.tables.reading import Row
 from searchengine.errors import SearchEngineError
@@ -30,7 +29,7 @@ class TableReading:
 
     @classmethod
     def of(cls, path: bytes, matching: Matching, files: Sequence[File]) -> "TableReading":
-        matched = [(display(os.path.join(*files[n])), row) for n, row in matching.matched]
+        matched = [(display(location(*files[n])), row) for n, row in matching.matched]
         rows = len(matched) + len(matching.unmatched) + len(matching.ambiguous)
         return cls(display(path), rows, matched, matching.unmatched, matching.ambiguous)
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from searchengine import Index, SearchEngineError
 from searchengine.store.backup import first_format_backup
-from searchengine.store.corrections import Correction, CorrectionLog
+from searchengine.store.corrections import CorrectionLog
+from searchengine.store.entries import Correction
 from searchengine.store.layout import IndexFolder
 
 

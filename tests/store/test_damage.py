@@ -9,8 +9,6 @@ from small_collections import work_in_this_process
 
 from searchengine import Index, SearchEngineError
 from searchengine.collection.tables import TableOptions
-from searchengine.pipeline.repairing import check
-from searchengine.progress import Progress
 
 KEPT = (
     "SELECT image_id, path FROM images",
@@ -80,12 +78,12 @@ def zero(path):
 )
 def test_it_is_found_and_mended(index, pattern, harm):
     before, own_id = contents(index), index.folder.id
-    assert check(index.folder, Progress()).damaged == []
+    assert index.check().damaged == []
     harm(path := next(index.path.glob(pattern)))
-    (sentence,) = check(index.folder, Progress()).damaged
+    (sentence,) = index.check().damaged
     assert str(path if harm is not zero else path.parent) in sentence
 
-    report = check(index.folder, Progress(), repair=True)
+    report = index.check(repair=True)
     assert (report.damaged, report.repaired) == ([], [sentence])
     mended = Index(index.path)
     summary = mended.index()
@@ -123,7 +121,7 @@ def test_status_names_lost_thumbnails_and_vectors_while_search_goes_on(index):
 
 def test_a_restored_index_gives_no_id_twice(index, tmp_path):
     delete(index.folder.work)
-    assert not check(index.folder, Progress(), repair=True).damaged
+    assert not index.check(repair=True).damaged
     index.index(make_scenes(tmp_path, count=1, keyworded=0).folder)
     assert index.sql("SELECT max(image_id), count(*) FROM images").rows == [(9, 9)]
 
@@ -131,7 +129,7 @@ def test_a_restored_index_gives_no_id_twice(index, tmp_path):
 def test_with_nothing_to_restore_from_the_corrections_are_still_kept(index, whole):
     cut(index.folder.work)
     delete(index.folder.published)
-    report = check(index.folder, Progress(), repair=True)
+    report = index.check(repair=True)
     assert not report.damaged and "name them again" in report.notes[0]
     index.index(whole[1].folder, open_vocabulary=False)
     assert index.search("lantern").results[0].path.endswith("007.jpg")

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from searchengine.collection.folder_names import folder_keywords
-from searchengine.pipeline.stages.tables import File, refresh_tables
+from searchengine.pipeline.stages.tables import refresh_tables
+from searchengine.pipeline.table_reports import File
 from searchengine.recipes import Settings
 from searchengine.resources import sql
 from searchengine.store.vocabulary import add_statements

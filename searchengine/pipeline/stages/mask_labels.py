@@ -18,7 +18,7 @@ from searchengine.store.work import Work
 
 
 def with_mask_labels(
-    work: Work, draft: Snapshot, data: TrainingSet, folder: Path, most_photos: int | None
+    work: Work, draft: Snapshot, data: TrainingSet, folder: Path, max_photos: int | None
 ) -> tuple[TrainingSet, Columns]:
     """Also gives the labels as a table. Masks of photos without keywords are left for testing."""
     if not folder.is_dir():
@@ -35,9 +35,9 @@ def with_mask_labels(
             f"No mask in {folder} is named after a keyworded photo; the mask of NAME.jpg is "
             "NAME.png."
         )
-    if most_photos:
+    if max_photos:
         keywords = data.keywords[[photo.picture_id for photo in masked]]
-        masked = [masked[place] for place in choose_photos(keywords, most_photos)]
+        masked = [masked[place] for place in choose_photos(keywords, max_photos)]
     pictures = np.array([photo.picture_id for photo in masked])
     outlines = work.rows(
         "SELECT picture_id, region, outline FROM picture_regions "

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.collection.tables.bindings import Binder, Binding, bare_key, name_key, unbound
 from searchengine.collection.tables.matching import match_rows
 from searchengine.collection.tables.reading import Row
@@ -24,11 +24,9 @@ class Placement:
         earlier: Mapping[str, Binding],
         pictures: Mapping[int, str],
     ) -> None:
-        matching, image_ids = (
-            match_rows(rows, os.path.dirname(path), list(files)),
-            [*files.values()],
-        )
-        self._earlier, named = earlier, _by_name(rows)
+        self._earlier = earlier
+        matching = match_rows(rows, os.path.dirname(path), list(files))
+        image_ids, named = list(files.values()), _by_name(rows)
         found = {name_key(row.file): n for at, row in matching.matched if (n := image_ids[at])}
         names = {name: unbound(own) for name, own in named.items()}
         exact = set(map(name_key, matching.exact))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.collection.stamps import file_stamp
 from searchengine.collection.tables import TableOptions
 from searchengine.collection.tables.bindings import name_key
@@ -20,8 +20,7 @@ from searchengine.collection.tables.matching import bare_name, match_rows
 from searchengine.collection.tables.reading import Row, Table, surviving_columns
 from searchengine.errors import SearchEngineError
 from searchengine.pipeline.stages.table_rows import Placement, place_waiting_rows
-from searchengine.pipeline.table_reports import ROWS_SHOWN, RowNotes, TableReading
-from searchengine.pipeline.table_reports import File as File
+from searchengine.pipeline.table_reports import ROWS_SHOWN, File, RowNotes, TableReading
 from searchengine.progress import Progress
 from searchengine.resources import sql
 from searchengine.store import database, records, waiting_rows
