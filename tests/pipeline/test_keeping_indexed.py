@@ -59,7 +59,9 @@ def test_a_failure_stands_in_status_until_a_run_succeeds(small, monkeypatch, cap
 
     run_until_interrupted(index, {}, [fail, fail, recover])
     assert index.status().problems == []
-    assert [each.levelname for each in caplog.records if each.name == watching.__name__] == ["ERROR"]
+    assert [each.levelname for each in caplog.records if each.name == watching.__name__] == [
+        "ERROR"
+    ]
 
 
 def test_a_bad_table_among_the_arguments_does_not_hold_up_the_photos(small, tmp_path, monkeypatch):
