@@ -1,6 +1,6 @@
 """Cuts in half, and then deletes, each file of an index in turn, and repairs it.
 
-    python benchmarks/repairs.py WORK_FOLDER [--photos 60] [--open-vocabulary] [--only PATTERN]
+    python benchmarks/repairs.py WORK_FOLDER [--photos 60] [--open-vocabulary] [--only PATTERN...]
 
 It fails unless every command on the damaged index works or ends in one sentence, `check` finds
 the damage or it does no harm, and after `check --repair` the index answers as it did before.
@@ -44,8 +44,8 @@ def build(work: Path, photos: int, open_vocabulary: bool) -> Index:
     (work / "keywords.csv").write_text("".join(rows[: 3 * photos // 4]))
     index = Index(work / "index")
     index.index(folder, work / "keywords.csv", open_vocabulary=open_vocabulary)
-    # Only the index now knows which row of the table is this photo's.
-    (folder / "0.jpg").rename(folder / "renamed.jpg")
+    # Only the index now knows its row. It still sorts first, as a training depends on the order.
+    (folder / "0.jpg").rename(folder / "0-renamed.jpg")
     index.corrections.confirm([1, 2, 3], "lantern")
     Accounts(index.folder).add("admin1", "admin", "a long password")
     index.index()
@@ -65,7 +65,7 @@ def exit_status(index: Path, *arguments: str) -> int:
     return CliRunner().invoke(searchengine, arguments, catch_exceptions=False).exit_code
 
 
-def main(work: Path, photos: int, open_vocabulary: bool, only: str) -> None:
+def main(work: Path, photos: int, open_vocabulary: bool, only: list[str]) -> None:
     shutil.rmtree(work := work.resolve() / "repairs", ignore_errors=True)
     os.environ["SEARCHENGINE_DATA"] = str(work / "data")
     index = build(work, photos, open_vocabulary).path
@@ -73,7 +73,7 @@ def main(work: Path, photos: int, open_vocabulary: bool, only: str) -> None:
     thumbnail = next(whole.glob("thumbnails/*/*"))
     paths = [path for path in sorted(whole.rglob("*")) if "thumbnails" not in path.parent.parts]
     outcomes = Counter[str]()
-    for name in (path.relative_to(whole) for path in [*paths, thumbnail] if path.match(only)):
+    for name in (p.relative_to(whole) for p in [*paths, thumbnail] if any(map(p.match, only))):
         for harmed, harm in HARMS.items():
             if harmed == "cut" and (whole / name).is_dir():
                 continue
@@ -96,5 +96,7 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     parser.add_argument("--photos", type=int, default=60)
     parser.add_argument("--open-vocabulary", action="store_true")
-    parser.add_argument("--only", default="*", metavar="PATTERN", help="such as '*.bin'")
+    parser.add_argument(
+        "--only", nargs="+", default=["*"], metavar="PATTERN", help="such as '*.bin'"
+    )
     main(**vars(parser.parse_args()))
