@@ -44,7 +44,7 @@ def find_damage(folder: IndexFolder, progress: Progress) -> list[Fault]:
     if manifest:
         parts = (partial(_check_part, folder, manifest, name) for name in sorted(manifest.names))
         faults += _faults(*parts)
-        faults += _faults(lambda: _check_text_vectors(folder, manifest))
+        faults += _faults(lambda: require_whole_text_vectors(folder, manifest))
     try:
         faults += _check_work(folder, manifest, progress)
     except Fault as fault:
@@ -58,7 +58,7 @@ def obvious_damage(
     """What the sizes of a few files show. `pictures` are some that should have thumbnails."""
     faults = _faults(
         lambda: require_whole_vectors(folder.vectors(manifest.analysis), Shape(manifest.shape)),
-        lambda: _check_text_vectors(folder, manifest),
+        lambda: require_whole_text_vectors(folder, manifest),
     )
     if not (folder.work.is_file() and folder.work.stat().st_size):
         faults.append(Fault(folder.work, "is missing or empty"))
@@ -127,7 +127,7 @@ def _check_part(folder: IndexFolder, manifest: Manifest, name: str) -> None:
             raise Fault(path) from error
 
 
-def _check_text_vectors(folder: IndexFolder, manifest: Manifest) -> None:
+def require_whole_text_vectors(folder: IndexFolder, manifest: Manifest) -> None:
     if model := manifest.text_model:
         place = text_folder(folder.vectors(manifest.analysis), model.name)
         require_whole_vectors(place, Shape(model.shape))
