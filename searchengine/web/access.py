@@ -50,6 +50,11 @@ _RANKS = list(_ENDPOINTS)
 MIN_RANKS: dict[str, Rank] = {
     endpoint: rank for rank, endpoints in _ENDPOINTS.items() for endpoint in endpoints.split()
 }
+# Those of a viewer's endpoints that search records or give paths.
+_READ_RECORDS = """
+    searching.search searching.all_photos searching.facets photos.photo downloads.results
+    api.search api.search_by_upload api.completions api.related api.photo selections.change
+""".split()
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,10 @@ class Person:
 
     def may(self, endpoint: str) -> bool:
         return self.is_at_least(MIN_RANKS.get(endpoint, "owner"))
+
+    def is_restricted_at(self, endpoint: str | None) -> bool:
+        """Whether folders and private fields are kept from them there. A viewer may be a client."""
+        return self.rank == "viewer" and endpoint in _READ_RECORDS
 
     def may_undo(self, author: str | None) -> bool:
         return self.is_at_least("admin") or author == self.name

@@ -1,5 +1,6 @@
 """What a view needs: the app's index, and the request's arguments, checked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -56,9 +57,17 @@ def site() -> Site:
 def searcher() -> Searcher:
     """The same for the whole of a request, even if new results are published meanwhile."""
     if "searcher" not in g:
-        g.searcher = site().index.searcher
+        g.searcher = latest_searcher()()
     found: Searcher = g.searcher
     return found
+
+
+def latest_searcher() -> Callable[[], Searcher]:
+    """Gives the latest results as the person who asks may see them, even after the request."""
+    index = site().index
+    if person().is_restricted_at(request.endpoint):
+        return lambda: index.searcher.restricted_to("")
+    return lambda: index.searcher
 
 
 def person() -> Person:

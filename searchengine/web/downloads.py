@@ -5,7 +5,7 @@ import os
 import re
 import time
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import IO, Literal
 
@@ -17,7 +17,7 @@ from searchengine.collection.tables.spreadsheet_text import csv_lines
 from searchengine.errors import SearchEngineError
 from searchengine.index import Index
 from searchengine.search.searcher import Searcher
-from searchengine.web.context import searcher, site
+from searchengine.web.context import latest_searcher, searcher, site
 from searchengine.web.listing import Listing
 from searchengine.web.queries import pixels
 from searchengine.web.queries.records import Record, paths_and_keywords, records
@@ -36,7 +36,7 @@ _NOT_IN_A_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
 def results() -> Response:
     image_ids = Listing.requested().image_ids()
     header = ("rank", *_COLUMNS, "keywords", "path")
-    lines = csv_lines(header, _result_rows(site().index, image_ids))
+    lines = csv_lines(header, _result_rows(latest_searcher(), image_ids))
     return _streamed((line.encode() for line in lines), "text/csv", "results.csv")
 
 
@@ -54,10 +54,12 @@ def _streamed(chunks: Iterator[bytes], mimetype: str, name: str) -> Response:
     return response
 
 
-def _result_rows(index: Index, image_ids: Sequence[int]) -> Iterator[Sequence[object]]:
+def _result_rows(
+    published: Callable[[], Searcher], image_ids: Sequence[int]
+) -> Iterator[Sequence[object]]:
     for start in range(0, len(image_ids), _ROWS_AT_A_TIME):
         # A download may outlast the snapshot that it began with.
-        latest, part = index.searcher, image_ids[start : start + _ROWS_AT_A_TIME]
+        latest, part = published(), image_ids[start : start + _ROWS_AT_A_TIME]
         ranks = {image_id: rank for rank, image_id in enumerate(part, start + 1)}
         known = paths_and_keywords(latest, part)
         for record in records(latest, part):

@@ -11,6 +11,7 @@ from searchengine.store.credentials import DamagedAccountsError
 from searchengine.store.layout import DamagedIndexError
 from searchengine.store.lock import IndexBusyError
 from searchengine.store.manifest import NotPublishedError
+from searchengine.web.access import Rank
 from searchengine.web.context import person
 from searchengine.web.queries.lookup import NotFoundError
 
@@ -38,8 +39,9 @@ def install(app: Flask) -> None:
 
 def _explain(error: SearchEngineError) -> Response:
     status = _STATUSES.get(type(error), 400)
-    if not (person().is_at_least("viewer") or isinstance(error, _SAFE_TO_SHOW)):
-        # Any other message may hold a path.
+    reader: Rank = "cataloguer" if isinstance(error, DamagedIndexError) else "viewer"
+    if not (person().is_at_least(reader) or isinstance(error, _SAFE_TO_SHOW)):
+        # The message may hold a path.
         _log.error("%s", error)
         return _reply(*((404, _MESSAGES[404]) if status == 404 else (503, _MESSAGES[503])))
     suggestion = error.suggestion if isinstance(error, QueryError) else None

@@ -8,7 +8,7 @@ from searchengine.collection.folders import display
 from searchengine.errors import SearchEngineError
 from searchengine.store.database import Row
 from searchengine.text.words import tidy
-from searchengine.web.context import may, searcher, site, whole_number
+from searchengine.web.context import searcher, site, whole_number
 from searchengine.web.listing import Listing
 from searchengine.web.queries import pixels
 from searchengine.web.queries.lookup import image_row
@@ -23,8 +23,6 @@ from searchengine.web.queries.photos import (
 photos = Blueprint("photos", __name__)
 
 _COLOURS = 8
-_STAFF = "status.page"
-"""Whoever may open it may also see paths and private fields."""
 _DRIFT = 2
 """A correction can move a photo this far from the place that its address gives it."""
 
@@ -42,8 +40,7 @@ def photo(image_id: int) -> str:
     return render_template(
         "photo.html",
         photo=details,
-        fields=[row for row in record(searcher(), image_id) if may(_STAFF) or not row["private"]],
-        shows_path=may(_STAFF),
+        fields=record(searcher(), image_id),
         areas=areas,
         searched=searched,
         colours={area["word"]: n % _COLOURS + 1 for n, area in enumerate(areas)},

@@ -174,3 +174,44 @@ def test_no_reply_to_an_outsider_holds_a_secret(app, archive, values):
                     assert photo in archive.public
                     assert not Image.open(io.BytesIO(reply.data)).getexif()
     assert pictures >= 6
+
+
+def test_no_reply_to_a_viewer_holds_a_folder_or_a_private_field(app, values):
+    client = client_of(app, "viewer1")
+    for route, method, rule in routes(app):
+        if method == "GET":
+            reply = ask(client, method, rule, values, "q=cat&word=cat")
+            # Not PRIVATE, which is also the make of the camera, and members see that.
+            secrets = (LATITUDE, "donor", "shelf", "vault")
+            assert [each for each in secrets if each.encode() in reply.data] == [], route
+
+
+@pytest.mark.parametrize(
+    "query", [PRIVATE, f"donor:{PRIVATE}", "latitude:>54", "folder:vault", "file:vault/"]
+)
+def test_a_viewer_cannot_search_folders_or_private_fields(app, query):
+    def finds(name):
+        client, chosen = client_of(app, name), {"name": "All that it finds"}
+        address = "/api/selections/" + client.post("/api/selections", json=chosen).json["id"]
+        added = client.patch(address, json={"add_results": True}, query_string={"q": query})
+        found = client.get("/api/search", query_string={"q": query})
+        return added.json.get("photos", 0), found.json.get("total", 0)
+
+    assert finds("cataloguer1") == (48, 48)
+    assert finds("viewer1") == (0, 0)
+
+
+def test_a_viewer_finds_what_a_cataloguer_finds(app, archive):
+    def answers(name):
+        client, photo = client_of(app, name), archive.hidden[0]
+        for address in (
+            "/api/search?q=cat+is:suggested", "/api/search?q=cat:small+rights:embargoed",
+            "/api/search?q=file:hush-0&sort=name", "/api/search?q=cat&closest=1",
+            f"/api/search?like_region={photo}001", f"/api/photos/{photo}",
+            "/api/completions?q=hu", "/api/related?q=cat", "/api/facets?q=cat",
+        ):  # fmt: skip
+            reply = client.get(address)
+            assert reply.status_code == 200, address
+            yield re.sub('"path": ?"[^"]*"', "", reply.text)
+
+    assert list(answers("viewer1")) == list(answers("cataloguer1"))

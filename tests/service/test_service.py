@@ -18,7 +18,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from archive import PASSWORD, PUBLIC
+from archive import PASSWORD, PUBLIC, client_of
 from werkzeug.datastructures import Authorization
 
 from searchengine.web.authentication import GUESSES_A_MINUTE
@@ -147,7 +147,8 @@ def test_health_says_when_the_index_cannot_be_read(app, archive):
     client = app.test_client()
     health, search = client.get("/health"), client.get("/api/search")
     assert (health.status_code, health.json) == (503, {"status": "failing"})
-    assert search.status_code == 503 and str(archive.index.path) not in search.text
+    for reply in (search, client_of(app, "viewer1").get("/api/search")):
+        assert reply.status_code == 503 and str(archive.index.path) not in reply.text
 
 
 @pytest.mark.parametrize("watches", [False, True])
