@@ -65,9 +65,10 @@ def _start_clock() -> None:
 def _log_request(response: Response) -> Response:
     if _requests.isEnabledFor(logging.INFO):
         path = quote(_LINK_TOKEN.sub("-", request.path))
-        query = "?" + quote(request.query_string, "%&=+") if request.query_string else ""
+        # The sign-in page's `next` may be a link too.
+        query = _LINK_TOKEN.sub("-", quote(request.query_string, "%&=+/"))
         took = 1000 * (time.perf_counter() - g.started)
-        asked = f"{request.method} {path}{query}"
+        asked = f"{request.method} {path}{query and '?'}{query}"
         _requests.info("request %s %s %d %.0fms", _who(), asked, response.status_code, took)
     return response
 

@@ -130,6 +130,9 @@ def test_the_documented_unit_and_nginx_site_serve_a_team(archive, tmp_path):
         with zipfile.ZipFile(io.BytesIO(content)) as zipped:
             assert zipped.testzip() is None and len(zipped.namelist()) == 3
 
+        mistyped = ask("127.0.0.3", "GET", f"/shared/{link['token']}/", Accept="text/html")
+        assert ask("127.0.0.3", "GET", mistyped[1]["Location"])[0] == 200
+
         for n in range(GUESSES_A_MINUTE):
             assert sign_in("127.0.0.3", "a typo", X_Forwarded_For=f"192.0.2.{n}")[0] == 403
         assert (sign_in("127.0.0.3", PASSWORD)[0], sign_in("127.0.0.4", PASSWORD)[0]) == (429, 303)
