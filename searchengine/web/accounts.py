@@ -82,18 +82,18 @@ def sign_out() -> Response:
 
 
 @accounts.get("/account")
-def own() -> str:
+def own(problem: str | None = None) -> str:
     if not person().has_account:
         abort(404)
-    return render_template("account.html", min_password=MIN_PASSWORD)
+    return render_template("account.html", problem=problem, min_password=MIN_PASSWORD)
 
 
 @accounts.post("/account")
 @typed
-def change_password(form: NewPassword) -> Response:
+def change_password(form: NewPassword) -> ResponseReturnValue:
     account = site().authenticator.verify(person().name or "", form.old)
     if account is None:
-        abort(403, "The present password is wrong.")
+        return own("The present password is wrong."), 403
     _accounts().set_password(account.name, form.new)
     log_change("changed their password")
     response = redirect(url_for(".own", changed=1), 303)

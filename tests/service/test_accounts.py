@@ -92,7 +92,8 @@ def test_a_cookie_ends_with_a_sign_out_a_new_password_or_its_account(app, archiv
 
     program, third = client_of(app, "viewer1"), signed_in(app, "viewer1")
     assert status(program) == 200
-    assert second.post("/account", data={"old": "wrong", "new": "a new one"}).status_code == 403
+    mistyped = second.post("/account", data={"old": "wrong", "new": "a new one"})
+    assert mistyped.status_code == 403 and "Change your password" in mistyped.text
     second.post("/account", data={"old": PASSWORD, "new": "a new one"})
     assert (status(second), status(third), status(program)) == (200, 401, 401)
 
