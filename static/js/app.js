@@ -1,7 +1,9 @@
 // Each module listens on the document, so a part of the page can be replaced at any time.
 import "./chrome.js";
+import "./collecting.js";
 import "./completion.js";
 import "./corrections.js";
+import "./forms.js";
 import "./grid.js";
 import "./live.js";
 import "./photo.js";

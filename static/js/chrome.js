@@ -1,10 +1,9 @@
 // What works on every page: shortcut keys, the theme, search by upload, and the console's Run key.
-import { on, one, toast } from "./page.js";
+import { hasModifier, isTyping, on, one, toast } from "./page.js";
 
 on("keydown", "body", (_, event) => {
-  const typing = event.target.matches("input:not([type=checkbox]), textarea, select");
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (typing) {
+  if (hasModifier(event)) return;
+  if (isTyping(event)) {
     if (event.key === "Escape" && event.target.ariaExpanded !== "true") event.target.blur();
     return;
   }

@@ -1,6 +1,5 @@
 // Adds photos to a selection, which a dialog chooses.
-import { send } from "./forms.js";
-import { ask, counted, element, on, one, toast } from "./page.js";
+import { ask, counted, element, on, one, post, sendJson, toast } from "./page.js";
 import { isWholeListing, selectedIds } from "./selection.js";
 
 const dialog = one("#collect");
@@ -13,7 +12,7 @@ function changeFor(what) {
 
 async function addTo(id) {
   // The page's own arguments say which results are meant.
-  const { name, photos } = await send("PATCH", `/api/selections/${id}${change.add_results ? location.search : ""}`, change);
+  const { name, photos } = await sendJson("PATCH", `/api/selections/${id}${change.add_results ? location.search : ""}`, change);
   const open = element("button", { onclick: () => location.assign(`/selections/${id}`) }, "Open");
   toast(`“${name}” has ${counted(photos, "photo")}`, open);
 }
@@ -36,6 +35,6 @@ on("click", "#collect li button", (button) => {
 on("submit", "#collect-new", async (form, event) => {
   event.preventDefault();
   dialog.close();
-  const { id } = await send("POST", "/api/selections", { name: form.elements.name.value });
+  const { id } = await post("/api/selections", { name: form.elements.name.value });
   await addTo(id);
 });

@@ -1,9 +1,5 @@
 // Sends a form that has a `data-method` to the JSON API, and draws the page again.
-import { ask, on, redraw, toast } from "./page.js";
-
-export const send = (method, url, body) => ask(url, {
-  method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body),
-});
+import { on, redraw, sendJson, toast } from "./page.js";
 
 function valueOf(field) {
   if (field.type === "checkbox") return field.checked;
@@ -17,7 +13,7 @@ on("submit", "form[data-method]", async (form, event) => {
   const fields = [...form.elements].filter(({ name }) => name).map((field) => [field.name, valueOf(field)]);
   form.ariaBusy = "true";
   try {
-    await send(method, form.action, { ...JSON.parse(body), ...Object.fromEntries(fields) });
+    await sendJson(method, form.action, { ...JSON.parse(body), ...Object.fromEntries(fields) });
     if (then) location.assign(then);
     else await redraw();
     if (done) toast(done);

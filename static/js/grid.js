@@ -3,7 +3,7 @@ import {
   all, ask, element, fetchPage, ignoreRefusal, on, one, prepare, redraw, whenDrawn, withArguments,
 } from "./page.js";
 
-const MOST_AT_ONCE = 1000;
+const MAX_LIMIT = 1000;
 
 async function loadMore(link) {
   const page = await fetchPage(link.href);
@@ -15,7 +15,7 @@ async function loadMore(link) {
   // The address says how far the list goes, so that Back and a redraw return to the same place.
   grid.dataset.count = Number(grid.dataset.count) + Number(more.dataset.count);
   const offset = Number(new URL(link.href).searchParams.get("offset")) + Number(more.dataset.count);
-  const limit = Math.min(grid.dataset.count, MOST_AT_ONCE);
+  const limit = Math.min(grid.dataset.count, MAX_LIMIT);
   history.replaceState(history.state, "", withArguments({ limit, offset: offset - limit || null }));
   prepare(grid);
 }

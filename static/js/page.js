@@ -56,10 +56,11 @@ export async function ask(url, options) {
   return reply;
 }
 
-export function post(url, body) {
-  const headers = { "Content-Type": "application/json" };
-  return ask(url, { method: "POST", headers, body: JSON.stringify(body) });
+export function sendJson(method, url, body) {
+  return ask(url, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 }
+
+export const post = (url, body) => sendJson("POST", url, body);
 
 export async function fetchPage(url) {
   const [, text] = await request(url, {}, "text");
