@@ -4,12 +4,11 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
-from flask import Blueprint, current_app, render_template, request
+from flask import Blueprint, render_template, request
 
 from searchengine.search.hints import narrowed
 from searchengine.search.results import Result
 from searchengine.search.suggesting import SLOTS
-from searchengine.web.claims import Claims
 from searchengine.web.context import MAX_RESULTS, paging, person, searcher, site
 from searchengine.web.formatting import pixels_url
 from searchengine.web.listing import Listing
@@ -84,8 +83,7 @@ def queue(body: Queue) -> dict[str, Any]:
     for image_id in body.start_with:
         image_row(searcher(), image_id)
     held = {*body.skip, *body.start_with}
-    claims: Claims = current_app.extensions.setdefault("claims", Claims())
-    taken = claims.of_others(person().name)
+    taken = site().claims.of_others(person().name)
     taken -= done_among(searcher(), taken)
     left, results = _not_done(Listing.requested(), len(held | taken) + _LOOK_AHEAD)
     results = [each for each in results if each.image_id not in held]
@@ -93,7 +91,7 @@ def queue(body: Queue) -> dict[str, Any]:
     groups = bursts(searcher(), results) if body.bursts else [[r.image_id] for r in results]
     found = cards(searcher(), [each for each in (body.start_with, *groups) if each][: body.count])
     photos = [photo for card in found for photo in card.photos]
-    claims.claim(person().name, (photo["image_id"] for photo in photos))
+    site().claims.claim(person().name, (photo["image_id"] for photo in photos))
     for photo in photos:
         for size in ("large", "thumbnail"):
             photo[size] = pixels_url(f"photos.{size}", image_id=photo["image_id"])

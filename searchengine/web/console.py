@@ -4,9 +4,9 @@ from flask import Blueprint, Response, abort, render_template, request
 
 from searchengine.errors import SearchEngineError
 from searchengine.web.context import searcher, site
+from searchengine.web.downloads import csv_file
 from searchengine.web.guards import is_cross_site
 from searchengine.web.queries.console import IN_A_FILE, ON_A_PAGE, examples, run, schema
-from searchengine.web.words import csv_file
 
 console = Blueprint("console", __name__)
 

@@ -13,6 +13,7 @@ from searchengine.store.correcting import Corrections
 from searchengine.store.selections import Selections
 from searchengine.web.access import STRANGER, Person
 from searchengine.web.authentication import Authenticator
+from searchengine.web.claims import Claims
 from searchengine.web.gallery import Gallery
 from searchengine.web.queries.uploads import Uploads
 from searchengine.web.training import Trainer
@@ -33,6 +34,7 @@ class Site:
     gallery: Gallery | None
     selections: Selections
     uploads: Uploads = field(default_factory=Uploads)
+    claims: Claims = field(default_factory=Claims)
     outsiders: Turns = field(
         default_factory=lambda: Turns(at_work=4, admitted=32, from_one_address=24)
     )
@@ -109,11 +111,11 @@ def pulse() -> dict[str, Any]:
     }
 
 
-def whole_number(name: str, default: int = 0, most: int = MAX_NUMBER) -> int:
+def whole_number(name: str, default: int = 0, maximum: int = MAX_NUMBER) -> int:
     if not (text := request.args.get(name, "").strip()):
         return default
-    if not (text.isdecimal() and len(text) < 20 and int(text) <= most):
-        abort(400, f"{name} is a whole number from 0 to {most:,}.")
+    if not (text.isdecimal() and len(text) < 20 and int(text) <= maximum):
+        abort(400, f"{name} is a whole number from 0 to {maximum:,}.")
     return int(text)
 
 

@@ -1,11 +1,11 @@
-"""Photos to take away: results as CSV, and a selection as a ZIP. Both stream."""
+"""What people take away: tables as CSV, and a selection as a streamed ZIP."""
 
 import io
 import os
 import re
 import time
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import IO, Literal
 
@@ -43,6 +43,12 @@ def results() -> Response:
 def archive(name: str, image_ids: Sequence[int], files: Files) -> Response:
     chunks = _zipped(site().index, list(records(searcher(), image_ids)), files)
     return _streamed(chunks, "application/zip", f"{secure_filename(name) or 'photos'}.zip")
+
+
+def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
+    response = Response("".join(csv_lines(header, rows)), mimetype="text/csv")
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
 
 
 def _streamed(chunks: Iterator[bytes], mimetype: str, name: str) -> Response:

@@ -35,7 +35,7 @@ class Listing:
             whole_number("like_region"),
             request.args.get("upload", ""),
             cast(Sort, request.args.get("sort") or "relevance"),
-            whole_number("closest", most=1),
+            whole_number("closest", maximum=1),
         )
 
     @property

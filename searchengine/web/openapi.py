@@ -3,17 +3,16 @@
 import inspect
 import re
 from importlib.metadata import version
-from typing import Any, get_type_hints
+from typing import get_type_hints
 
 import msgspec
 from flask import Blueprint, current_app
 from werkzeug.routing import Rule
 
 from searchengine.web.access import MIN_RANKS
+from searchengine.web.typed import Json
 
 openapi = Blueprint("openapi", __name__)
-
-Json = dict[str, Any]
 
 _PLACEHOLDER = re.compile(r"<(?:(\w+):)?(\w+)>")
 _FAILURE = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}

@@ -1,7 +1,7 @@
 """What a visitor gets at the ordinary addresses. These views know only the public photos."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from flask import Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
@@ -18,14 +18,12 @@ from searchengine.web.photos import picture
 from searchengine.web.queries import pixels
 from searchengine.web.queries.photos import photo_details
 from searchengine.web.queries.records import Record, records
-from searchengine.web.typed import Id, arguments
+from searchengine.web.typed import Id, Json, arguments
 
 MAX_QUERY = 200
 _PHOTOS_A_PAGE = 60
 _WORDS_OFFERED = 24
 _GUESSED = ("model", "text model")
-
-Json = dict[str, Any]
 
 
 class Asked(Unfinished):
@@ -50,16 +48,14 @@ def _page() -> str:
     asked, (limit, offset) = _asked(), paging(_PHOTOS_A_PAGE)
     public = _public()
     found = _results(public, asked, limit, offset)
-    shown = records(public, [each.image_id for each in found.results]) if public else []
     words = public.vocabulary.words if public and not (asked.q or asked.like) else []
+    things = [word for word in words if word.shown and word.photos and word.kind == "thing"]
     return render_template(
         "public/results.html",
         asked=asked,
         found=found,
-        records={each.image_id: each for each in shown},
-        words=[word for word in words if word.shown and word.photos and word.kind == "thing"][
-            :_WORDS_OFFERED
-        ],
+        records=_records(public, found),
+        words=things[:_WORDS_OFFERED],
         guessed=_GUESSED,
         limit=limit,
         offset=offset,
@@ -69,13 +65,9 @@ def _page() -> str:
 def _search() -> Json:
     public = _public()
     found = _results(public, _asked(), *paging())
-    shown = records(public, [each.image_id for each in found.results]) if public else []
-    credits = {each.image_id: each.credit for each in shown}
-    return vars(found) | {
-        "results": [
-            vars(each) | {"path": None, "credit": credits[each.image_id]} for each in found.results
-        ]
-    }
+    shown = _records(public, found)
+    results = [vars(r) | {"path": None, "credit": shown[r.image_id].credit} for r in found.results]
+    return vars(found) | {"results": results}
 
 
 def _completions() -> Json:
@@ -150,6 +142,11 @@ def _results(public: Searcher | None, asked: Asked, limit: int, offset: int) -> 
     if public is None:
         return Results(0, [], notes=["No photos are public at the moment."])
     return public.search(asked.q.strip(), limit, offset, asked.min_probability, sort=asked.sort)
+
+
+def _records(public: Searcher | None, found: Results) -> dict[int, Record]:
+    shown = records(public, [each.image_id for each in found.results]) if public else []
+    return {each.image_id: each for each in shown}
 
 
 def _details(image_id: int) -> tuple[Record, list[Json]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import msgspec
 from flask import Blueprint, Response, abort, render_template, url_for
@@ -15,11 +14,10 @@ from searchengine.web.guards import require
 from searchengine.web.listing import Listing
 from searchengine.web.queries.records import records
 from searchengine.web.service import log_change
-from searchengine.web.typed import Id, reads, typed
+from searchengine.web.typed import Id, Json, reads, typed
 
 selections = Blueprint("selections", __name__)
 
-Json = dict[str, Any]
 PHOTOS_A_PAGE = 120
 
 

@@ -1,7 +1,6 @@
 """Links to a selection: making and withdrawing them, and all that their holders see."""
 
 from functools import partial
-from typing import Any
 
 import msgspec
 from flask import Blueprint, Response, abort, render_template, url_for
@@ -14,11 +13,9 @@ from searchengine.web.photos import picture
 from searchengine.web.queries import pixels
 from searchengine.web.selections import PHOTOS_A_PAGE, contact_sheet, paged, requested
 from searchengine.web.service import log_change
-from searchengine.web.typed import typed
+from searchengine.web.typed import Json, typed
 
 sharing = Blueprint("sharing", __name__)
-
-Json = dict[str, Any]
 
 
 class NewLink(msgspec.Struct, forbid_unknown_fields=True):

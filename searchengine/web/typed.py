@@ -9,6 +9,7 @@ import msgspec
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
+Json = dict[str, Any]
 View = Callable[..., ResponseReturnValue]
 T = TypeVar("T")
 

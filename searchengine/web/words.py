@@ -1,15 +1,14 @@
 """The list of words, a page a word and a page a blob."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from searchengine.collection.tables.spreadsheet_text import csv_lines
 from searchengine.search.vocabulary import Word
 from searchengine.text.words import Kind
 from searchengine.web import charts
 from searchengine.web.context import paging, searcher
+from searchengine.web.downloads import csv_file
 from searchengine.web.photos import picture
 from searchengine.web.queries.blobs import blob_details
 from searchengine.web.queries.covers import cover
@@ -118,9 +117,3 @@ def word_table(limit: int, offset: int) -> dict[str, Any]:
         "offset": offset,
         "verdicts": {verdict: counts[verdict] for verdict in VERDICTS},
     }
-
-
-def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
-    response = Response("".join(csv_lines(header, rows)), mimetype="text/csv")
-    response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response
