@@ -28,7 +28,6 @@ async function accept(form, isOfAll) {
   scrollTo(0, 0);
 }
 
-on("click", "#accept button", (_, event) => isRepeat(event) && event.preventDefault());
 on("submit", "#accept", (form, event) => {
   event.preventDefault();
   const isBlind = performance.now() - drawnAt < 2 * GLANCE_MS;

@@ -80,8 +80,6 @@ on("click", "button[data-correct]", (button, event) => {
   return isRepeat(event) || correct(JSON.parse(button.dataset.correct), button);
 });
 
-on("click", "form[data-correct] button", (_, event) => isRepeat(event) && event.preventDefault());
-
 on("submit", "form[data-correct]", async (form, event) => {
   event.preventDefault();
   const { word: _typed, ...fields } = Object.fromEntries(new FormData(form, event.submitter));

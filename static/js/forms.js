@@ -1,10 +1,13 @@
-// Sends a form that has a `data-method` to the JSON API, and draws the page again.
-import { on, redraw, sendJson, toast } from "./page.js";
+// A double click submits a form once. One with a `data-method` goes to the JSON API, and the page
+// is drawn again.
+import { isRepeat, on, redraw, sendJson, toast } from "./page.js";
 
 function valueOf(field) {
   if (field.type === "checkbox") return field.checked;
   return field.type === "number" ? field.valueAsNumber : field.value;
 }
+
+on("click", "form button", (_, event) => isRepeat(event) && event.preventDefault());
 
 on("submit", "form[data-method]", async (form, event) => {
   event.preventDefault();

@@ -54,6 +54,8 @@ def test_a_picture_request_from_signing_in_to_withdrawing_its_link(open_page):
     page.get_by_role("button", name="Take out open_0001").click()
     expect(page.locator(".prints li")).to_have_count(2)
     page.get_by_role("button", name="Make a link").click()
+    # The second half of a double click lands on the button that has taken its place.
+    page.get_by_role("button", name="Withdraw").dispatch_event("click", {"detail": 2})
 
     client = open_page(page.get_by_label("The link").input_value())
     with client.expect_download() as download:
