@@ -113,7 +113,7 @@ def test_a_confusion_opens_the_photos_that_it_counts(index, client):
     index.train(workers=1)
     (chip,) = page(client, "/word?word=horse").xpath("//a[contains(@href, 'missed=cat')]")
     shown = {text(name) for name in page(client, chip.get("href")).find_class("name")}
-    assert text(chip) == f"cat {len(shown)}" and shown <= {each.path[-7:] for each in horses}
+    assert text(chip) == f"cat {len(shown)}" and shown <= {each.path[-7:-4] for each in horses}
 
 
 def test_the_status_and_the_verdicts_follow_corrections(client, index):
