@@ -18,7 +18,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from archive import PASSWORD, PUBLIC
+from archive import PASSWORD, PUBLIC, client_of
 from werkzeug.datastructures import Authorization
 
 from searchengine.web.authentication import GUESSES_A_MINUTE
@@ -130,6 +130,9 @@ def test_the_documented_unit_and_nginx_site_serve_a_team(archive, tmp_path):
         with zipfile.ZipFile(io.BytesIO(content)) as zipped:
             assert zipped.testzip() is None and len(zipped.namelist()) == 3
 
+        mistyped = ask("127.0.0.3", "GET", f"/shared/{link['token']}/", Accept="text/html")
+        assert ask("127.0.0.3", "GET", mistyped[1]["Location"])[0] == 200
+
         for n in range(GUESSES_A_MINUTE):
             assert sign_in("127.0.0.3", "a typo", X_Forwarded_For=f"192.0.2.{n}")[0] == 403
         assert (sign_in("127.0.0.3", PASSWORD)[0], sign_in("127.0.0.4", PASSWORD)[0]) == (429, 303)
@@ -147,7 +150,8 @@ def test_health_says_when_the_index_cannot_be_read(app, archive):
     client = app.test_client()
     health, search = client.get("/health"), client.get("/api/search")
     assert (health.status_code, health.json) == (503, {"status": "failing"})
-    assert search.status_code == 503 and str(archive.index.path) not in search.text
+    for reply in (search, client_of(app, "viewer1").get("/api/search")):
+        assert reply.status_code == 503 and str(archive.index.path) not in reply.text
 
 
 @pytest.mark.parametrize("watches", [False, True])
