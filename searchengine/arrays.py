@@ -32,6 +32,6 @@ def unit(vectors: Array) -> Array:
 
 
 def distinct(numbers: Array) -> Array:
-    """Rising. On a million, `np.unique`'s hash table is many times slower than this sort."""
-    rising = np.sort(numbers)
+    """Rising. For numbers that mostly rise already, many times quicker than `np.unique`."""
+    rising = np.sort(numbers, kind="stable")
     return np.asarray(rising[np.diff(rising, prepend=rising[:1] - 1) > 0])

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from searchengine.collection import formats
 from searchengine.collection.exclusions import Exclusions
 from searchengine.collection.paths import ancestors, location
-from searchengine.collection.paths import display as display
 from searchengine.collection.sidecars import FoundFile, group_files
 from searchengine.collection.stamps import stamp_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.errors import SearchEngineError
 from searchengine.evaluation.evaluating import Measured
 from searchengine.pipeline.run import open_run

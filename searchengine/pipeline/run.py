@@ -28,6 +28,7 @@ from searchengine.pipeline.word_list import refresh_word_list
 from searchengine.progress import Progress
 from searchengine.recipes import Settings
 from searchengine.store.activity import RecordedProgress
+from searchengine.store.damage import require_whole_text_vectors
 from searchengine.store.layout import IndexFolder
 from searchengine.store.manifest import read_manifest, require_manifest, require_whole_part
 from searchengine.store.problems import record_failure, record_problems
@@ -58,6 +59,7 @@ def _require_whole(work: Work) -> None:
     for analysis in work.analyses():
         require_whole_vectors(folder.vectors(analysis), work.shape(analysis))
     if published:
+        require_whole_text_vectors(folder, published)
         for name in published.names:
             require_whole_part(folder, published, name)
 

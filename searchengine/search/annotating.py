@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from searchengine.arrays import Array
-from searchengine.collection.folders import display
 from searchengine.collection.images.decoding import decode
+from searchengine.collection.paths import display
 from searchengine.collection.photos import inspect_file
 from searchengine.errors import SearchEngineError, UnreadablePhotoError
 from searchengine.lexicon.annotations import Annotations

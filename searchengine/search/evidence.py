@@ -137,7 +137,7 @@ def described(postings: Postings, term: Term, text: str, least: float | None) ->
 
 def _best_regions(postings: Postings, text: str, rows: Array) -> Iterator[int | None]:
     pictures = postings.pictures[rows]
-    shown_in, regions = postings.describer.regions(text, np.setdiff1d(pictures, [-1]))
+    shown_in, regions = postings.describer.regions(text, postings.pictures_of(rows))
     best = dict(zip(shown_in[::-1].tolist(), regions[::-1].tolist(), strict=True))
     for image_id, picture in zip(postings.image_ids[rows].tolist(), pictures.tolist(), strict=True):
         yield ids.region_id(image_id, best[picture]) if picture in best else None

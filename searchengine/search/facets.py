@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from searchengine import threads
 from searchengine.resources import sql
 from searchengine.search.filters import RESERVED
 from searchengine.search.found import listed
@@ -64,7 +65,8 @@ def facets(searcher: Searcher, query: str, min_probability: float | None = None)
 
     found = []
     for name, values in [*terms.items(), *(f for f in _BUILT_IN.items() if f[0] not in terms)]:
-        narrowing = [v for each in values.items() if 0 < (v := counted(*each)).photos < len(rows)]
+        all_counted = threads.spread(lambda pair: counted(*pair), values.items())
+        narrowing = [each for each in all_counted if 0 < each.photos < len(rows)]
         if name in terms:
             narrowing.sort(key=lambda value: -value.photos)
         found += [Facet(name, narrowing)] if narrowing else []

@@ -154,7 +154,7 @@ class FullText:
         return {name: column[order] for name, column in found.items()}
 
     def _look_up(self, terms: Iterable[str]) -> dict[str, tuple[int, int]]:
-        """Each term that the index has -> its id, and the number of texts that use it."""
+        """Each term that the index has -> its id, and the number of its postings."""
         if not (wanted := list(set(terms))):
             return {}
         query = f"FROM catalog.terms WHERE term IN ({', '.join('?' * len(wanted))})"

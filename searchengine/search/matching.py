@@ -1,7 +1,7 @@
 """Works out which images match a query, how surely, and why."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -28,7 +28,9 @@ class Matcher:
         is_costly = confidence.afresh or any(term.described and term.place for term in terms)
         if is_costly and isinstance(query, AllOf):
             filters = [postings.filtered(p) for p in query.parts if isinstance(p, Filter)]
-            within = reduce(np.intersect1d, filters) if filters else None
+            within = (
+                reduce(partial(np.intersect1d, assume_unique=True), filters) if filters else None
+            )
             confidence = confidence._replace(within=within)
         self._confidence = confidence
         self._is_alone = len(terms) == 1

@@ -86,6 +86,11 @@ class Postings:
     def rows_of(self, image_ids: Array) -> Array:
         return np.asarray(self._row_of[image_ids])
 
+    def pictures_of(self, rows: Array) -> Array:
+        """Their rising ids, each once."""
+        pictures = self.pictures[rows]
+        return distinct(pictures[pictures >= 0])
+
     def rows_showing(self, pictures: Array) -> tuple[Array, Array]:
         """The rising rows of all copies of the pictures, and each one's place among those given."""
         rows, at = self._copies_of(pictures)
@@ -144,7 +149,7 @@ class Postings:
                 f"A description's place is worked out afresh, for up to {MAX_SCORED_AFRESH:,} "
                 "photos; narrow the search by folder or date."
             )
-        pictures, regions = self.describer.regions(text, np.setdiff1d(self.pictures[rows], [-1]))
+        pictures, regions = self.describer.regions(text, self.pictures_of(rows))
         query = f"SELECT picture_id FROM ({sql('search/described_places')}) WHERE {PLACES[place]}"
         parameters = {"pictures": pictures.tolist(), "regions": regions.tolist()}
         return self.rows_showing(self.snapshot.columns(query, parameters)["picture_id"])[0]
@@ -153,7 +158,7 @@ class Postings:
         """The model's word for every picture, or at least for those of `rows`."""
         if rows is None or self.picture_count <= MAX_SCORED_AFRESH:
             rows = self.rows
-        pictures = np.setdiff1d(self.pictures[rows], [-1])
+        pictures = self.pictures_of(rows)
         if len(pictures) > MAX_SCORED_AFRESH:
             raise QueryError(
                 f"Probabilities under {STORED_FROM} are worked out afresh, for up to "

@@ -1,7 +1,5 @@
 """The JSON API. docs/api.md describes it."""
 
-from typing import Any
-
 from flask import Blueprint, Response, abort, request
 
 from searchengine.search import hints, review
@@ -32,12 +30,10 @@ from searchengine.web.queries.photos import photo_details, region_details
 from searchengine.web.queries.words import WordChoice, list_words, word_details
 from searchengine.web.searching import receive_upload
 from searchengine.web.service import log_change
-from searchengine.web.typed import reads, takes_file, typed
+from searchengine.web.typed import Json, reads, takes_file, typed
 from searchengine.web.words import QUESTIONS, requested_choice, requested_word
 
 api = Blueprint("api", __name__, url_prefix="/api")
-
-Json = dict[str, Any]
 
 
 @api.get("/search")

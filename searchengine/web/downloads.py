@@ -12,7 +12,7 @@ from typing import IO, Literal
 from flask import Blueprint, Response
 from werkzeug.utils import secure_filename
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.collection.tables.spreadsheet_text import csv_lines
 from searchengine.errors import SearchEngineError
 from searchengine.index import Index

@@ -4,7 +4,7 @@ import os
 
 from flask import Blueprint, Response, render_template, request, send_file
 
-from searchengine.collection.folders import display
+from searchengine.collection.paths import display
 from searchengine.errors import SearchEngineError
 from searchengine.store.database import Row
 from searchengine.text.words import tidy

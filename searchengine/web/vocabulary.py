@@ -3,7 +3,7 @@
 import tempfile
 from io import BytesIO
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from flask import Blueprint, Response, render_template, request, send_file
@@ -11,7 +11,7 @@ from flask import Blueprint, Response, render_template, request, send_file
 from searchengine.search.word_tree import example_photos
 from searchengine.web import context
 from searchengine.web.service import log_change
-from searchengine.web.typed import takes_file, typed
+from searchengine.web.typed import Json, takes_file, typed
 from searchengine.words import Words
 
 bp = Blueprint("vocabulary", __name__)
@@ -20,7 +20,6 @@ MAX_FILE = 200 << 20
 _PAGE = 100
 _EXAMPLES = 6
 
-Json = dict[str, Any]
 Offset = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
 
 

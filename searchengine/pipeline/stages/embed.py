@@ -74,7 +74,8 @@ class Embedder:
     def completed(self) -> TextModel | None:
         """Gives each unread picture an estimate. None without the model, or anything read."""
         unread = np.sort(self.unread)
-        if not len(read := np.setdiff1d(self._pictures, unread)) or not siglip.is_prepared():
+        read = np.sort(self._pictures[self._files.states[self._pictures] == READ])
+        if not len(read) or not siglip.is_prepared():
             return None
         write_estimates(self._first_pass, self._files, read, unread)
         first = int(unread[0]) if len(unread) else None

@@ -27,7 +27,7 @@ def with_mask_labels(
             "--recipe to train without them."
         )
     masks = Masks(folder)
-    class_ids = masks.word_ids(draft.rows("SELECT word_id, word FROM words"))
+    class_ids = masks.word_ids(draft.rows("SELECT word_id, spelling AS word FROM spellings"))
     images = draft.rows(sql("evaluation/images"))
     masked = masks.find(image for image in images if data.keyworded[image["picture_id"]])
     if not masked:

@@ -57,7 +57,7 @@ def with_text_model(
 
     proposals = np.zeros(len(word_ids), int)
     if (is_candidate := np.isin(word_ids, candidates)).any():
-        rows = np.intersect1d(draft.text_read, np.flatnonzero(data.present))
+        rows = np.intersect1d(draft.text_read, np.flatnonzero(data.present), assume_unique=True)
         proposals = count_proposals(TextModel.of(words, background, examples), data.pictures, rows)
     kept = (examples > 0) | (is_candidate & (proposals > 0))
     # A keyword that was learned from keyworded photos is measured on them, and is no proposal.

@@ -40,13 +40,20 @@ FROM (SELECT DISTINCT field, role, private FROM searched_texts);
 CREATE TEMP TABLE split_texts AS
 SELECT *, (sum(len(terms) + 3) OVER (ROWS UNBOUNDED PRECEDING) - len(terms))::UINTEGER AS start
 FROM (
-    SELECT value, catalog.terms_of(folded) AS terms
-    FROM (SELECT value, catalog.folded(value) AS folded FROM (SELECT DISTINCT value FROM searched_texts))
+    SELECT value, uses, catalog.terms_of(folded) AS terms
+    FROM (
+        SELECT value, uses, catalog.folded(value) AS folded
+        FROM (SELECT value, count(*) AS uses FROM searched_texts GROUP BY value)
+    )
 );
 
 CREATE TABLE catalog.terms AS
 SELECT term, row_number() OVER (ORDER BY term)::INTEGER AS term_id, uses
-FROM (SELECT term, count(*) AS uses FROM (SELECT unnest(terms) AS term FROM split_texts) GROUP BY term)
+FROM (
+    SELECT term, sum(uses)::BIGINT AS uses
+    FROM (SELECT unnest(terms) AS term, uses FROM split_texts)
+    GROUP BY term
+)
 ORDER BY term;
 
 -- `length` is the number of terms in the text, which tells a whole value from a part.
