@@ -11,7 +11,7 @@ model. PHOTOS is 3,000 or more. The parts run in the order given, by default bui
     corrections  a correction and the next search, before and after 50,000 more
     recall       of similar photos and regions and of descriptions, against a full scan
     commands     from a cold start
-    train        really train and annotate it
+    train        really train and annotate another like it, without the thesaurus
 
 Each query is drawn afresh, and the figures are 95th percentiles through HTTP.
 """
@@ -78,10 +78,13 @@ def build(real: Index, path: Path, count: int) -> None:
     report("make the collection", f"{time.perf_counter() - started:,.0f} s")
 
 
-def train(index: Index, count: int) -> None:
-    synthetic.prepare_for_training(index.path)
-    cost = run("train", "--index", index.path)
-    size = sum(file.stat().st_size for file in index.path.rglob("*") if file.is_file())
+def train(real: Index, path: Path, count: int) -> None:
+    """The time grows with the words too, and the thesaurus would make them 10,000."""
+    shutil.rmtree(path, ignore_errors=True)
+    synthetic.make_collection(real, path, count, thesaurus=False)
+    synthetic.prepare_for_training(path)
+    cost = run("train", "--index", path)
+    size = sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
     report("train, annotate and publish", f"{cost.seconds:,.0f} s, {cost.megabytes:,.0f} MB")
     report("index a photo", f"{size / count / 1000:.1f} KB")
 
@@ -246,9 +249,7 @@ def commands(index: Index, count: int) -> None:
 
 
 if __name__ == "__main__":
-    measures = {
-        each.__name__: each for each in (searches, pages, corrections, recall, commands, train)
-    }
+    measures = {each.__name__: each for each in (searches, pages, corrections, recall, commands)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -261,5 +262,7 @@ if __name__ == "__main__":
     for part in given.parts:
         if part == "build":
             build(given.real, folder, given.photos)
+        elif part == "train":
+            train(given.real, given.work / f"trained-{given.photos}", given.photos)
         else:
             measures[part](Index(folder), given.photos)

@@ -57,7 +57,7 @@ def identifier(image_id: int) -> str:
     return f"RPA_{1900 + (image_id - 1) // 10000}_{(image_id - 1) % 10000:04}"
 
 
-def make_collection(real: Index, path: Path, count: int) -> None:
+def make_collection(real: Index, path: Path, count: int, thesaurus: bool = True) -> None:
     source, random = real.snapshot, np.random.default_rng(count)
     settings = source.manifest.settings
     shown = source.columns("SELECT DISTINCT picture_id FROM images WHERE picture_id NOTNULL")
@@ -71,6 +71,8 @@ def make_collection(real: Index, path: Path, count: int) -> None:
         folder = work.folder.vectors(settings.analysis)
         writing = pool.submit(_write_vectors, source, folder, made["original"], made["direction"])
         _fill(work, source, made, directions)
+        if thesaurus:
+            _add_thesaurus(work)
         work.set(f"shape {settings.analysis}", writing.result().files)
         work.set("settings", msgspec.to_builtins(settings))
         started = time.perf_counter()
@@ -98,7 +100,7 @@ def _statements(section: str) -> str:
 
 
 def _fill(work: Work, source: Snapshot, made: dict[str, Array], directions: int) -> None:
-    """The working database, as an index run would leave it, and the thesaurus."""
+    """The working database, as an index run would leave it."""
     stride = source.value("SELECT max(word_id) FROM catalog.vocabulary")
     work.new_ids("word_ids", stride * directions)
     work.execute("ATTACH ':memory:' AS scratch; SET search_path = 'work,scratch'")
@@ -127,6 +129,9 @@ def _fill(work: Work, source: Snapshot, made: dict[str, Array], directions: int)
         work.execute(f"SET VARIABLE {name} = ?", [value])
     work.execute(_statements("The working database."))
 
+
+def _add_thesaurus(work: Work) -> None:
+    work.execute(_statements("The thesaurus's terms as keywords."))
     words = [word for (word,) in work.execute("SELECT word FROM words").fetchall()]
     leaves = [*words, *map(term, range(BRANCHES + GROUPS, TERMS - len(words)))]
     rules = [(term(BRANCHES + n), term(n % BRANCHES)) for n in range(GROUPS)]

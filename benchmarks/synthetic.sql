@@ -28,11 +28,6 @@ SELECT n + 1, 'table', key, word, kind
 FROM made
 JOIN real_keywords USING (original)
 JOIN variants ON real_id = real_keywords.word_id AND variants.direction = made.direction
-WHERE n % 5 = 0
-UNION ALL
-SELECT n + 1, 'table', term, term, 'thing'
-FROM made
-JOIN terms ON number = getvariable('first_leaf') + hash(n) % (getvariable('terms') - getvariable('first_leaf'))
 WHERE n % 5 = 0;
 
 SET VARIABLE spelled = (SELECT list(term ORDER BY number) FROM terms WHERE number >= getvariable('terms'));
@@ -55,6 +50,13 @@ SELECT n + 1, 1, day, day, day, day, [
     scratch.field('rating', (hash(n, 9) % 6)::VARCHAR, NULL)
 ]
 FROM (SELECT n, DATE '1900-01-01' + (hash(n // 20) % 40000)::INTEGER AS day FROM made);
+
+-- The thesaurus's terms as keywords.
+INSERT INTO statements (image_id, source, key, word, kind)
+SELECT n + 1, 'table', term, term, 'thing'
+FROM made
+JOIN terms ON number = getvariable('first_leaf') + hash(n) % (getvariable('terms') - getvariable('first_leaf'))
+WHERE n % 5 = 0;
 
 -- The model's tables.
 INSERT INTO lexicon.model_words

@@ -1,7 +1,8 @@
-"""How many threads the numerical libraries use. Only those that are already imported count."""
+"""Shares the cores among threads. Of numerical libraries, only those already imported count."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
@@ -20,6 +21,23 @@ def threads_in_use() -> int:
 def at_most(threads: int) -> Any:
     """A context in which they use no more than this, nor more than they did."""
     return threadpool_limits(max(min(threads, threads_in_use()), 1))
+
+
+def side_by_side(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
+    """`map`, with up to `jobs` calls at once that share the numerical libraries' threads.
+
+    Only matrix products use several threads by themselves.
+    """
+    cores = threads_in_use()
+    jobs = min(jobs, cores)
+    pending: deque[Future[R]] = deque()
+    with at_most(cores // jobs), ThreadPoolExecutor(jobs) as pool:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 def usable_cores() -> int:

@@ -1,16 +1,31 @@
 """Fixtures that every part of the suite shares. All of them use the real model and DuckDB."""
 
+import importlib
+import pkgutil
 import shutil
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from scenes import make_scenes
 
+import searchengine
 from searchengine import Index
 from searchengine.cli import main
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+# Hypothesis draws constants from the imported modules, so all are, whichever tests ran before.
+for module in pkgutil.walk_packages(searchengine.__path__, "searchengine."):
+    if not module.name.endswith("__main__"):
+        importlib.import_module(module.name)
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=50,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 

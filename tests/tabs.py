@@ -11,7 +11,7 @@ import time
 from contextlib import contextmanager
 
 _PATIENCE_SECONDS = 45
-_GLANCE_SECONDS = 0.3
+_GLANCE_SECONDS = 0.5
 _WEBDRIVER_KEYS = {
     "Enter": "\ue007", "Tab": "\ue004", "Escape": "\ue00c", "Backspace": "\ue003",
     "Control": "\ue009", "ArrowLeft": "\ue012", "ArrowRight": "\ue014", "ArrowDown": "\ue015",

@@ -132,9 +132,7 @@ def _candidates(data: TrainingSet, labels: Labels, text: TextModel) -> csr_array
         support = targets + (1 - np.maximum(certainty, targets)) * expected
         margins = text.scores(batch).region_margins
         likelihoods = region_likelihoods(support[owners], margins, known(labels.trust))
-        keywords = data.keywords[rows].toarray() * batch.by_photo(likelihoods[:, :-1], 0).max(
-            axis=1
-        )
+        keywords = data.keywords[rows].toarray() * batch.by_photo(np.max, likelihoods[:, :-1])
         kept = likelihoods >= MIN_LIKELIHOOD * likelihoods.max(axis=1, keepdims=True)
         kept[:, :-1] |= (keywords[owners] > 0) & (likelihoods[:, :-1] >= keywords[owners] / 2)
         parts.append(csr_array(likelihoods * kept))

@@ -1,6 +1,6 @@
 """What the lexicon learns from and what it is asked about."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,14 +50,11 @@ class Pictures:
         for start in range(0, len(rows), size):
             yield self.take(rows[start : start + size])
 
-    def by_photo(self, values: Array, fill: float) -> Array:
-        """(photos, most regions, words), from (regions, words) values."""
-        owners = self.region_photos
-        places = np.arange(len(owners)) - self.region_starts[owners]
-        shape = len(self), places.max(initial=0) + 1, values.shape[1]
-        padded = np.full(shape, fill, np.float32)
-        padded[owners, places] = values
-        return padded
+    def by_photo(self, reduce: Callable[..., Array], values: Array) -> Array:
+        """(photos, words): such as `np.max` of each photo's rows of (regions, words) values."""
+        # `reduceat` is eight times slower.
+        own = np.split(values, self.region_starts[1:-1])
+        return np.stack([reduce(each, axis=0) for each in own])
 
     def take(self, rows: Array) -> "Pictures":
         regions = self.regions_of(rows)

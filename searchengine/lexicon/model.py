@@ -88,7 +88,7 @@ class Model:
             named, scores = names != UNNAMED, np.zeros_like(words.scores)
             np.maximum.at(scores, (pictures.region_photos[named], names[named]), confidence[named])
             words = WordScores(scores, scores, scores, *words[3:])
-        best = pictures.by_photo(words.region_scores, -1).argmax(axis=1) + 1
+        best = pictures.by_photo(np.argmax, words.region_scores) + 1
         return Annotations(
             *words[:3], best.astype(np.uint8), table, names, confidence, blobs, weights
         )
@@ -108,7 +108,7 @@ class Model:
         regression = outputs[:, :words]
         features: list[Array | float] = [1, regression, np.log1p(regression.clip(0) / 0.03)]
         features.append(np.log1p(by_table / 0.003))
-        features.append(4 * pictures.by_photo(table.toarray(), 0).max(axis=1))
+        features.append(4 * pictures.by_photo(np.max, table.toarray()))
         text = self.text_model.scores(pictures) if self.text_model else None
         if text:
             log_odds = text.log_odds + statistics.presence * statistics.kinds[:, 0]

@@ -23,7 +23,7 @@ def count_proposals(text: TextModel, pictures: Pictures, rows: Array) -> Array:
     counts = np.zeros(len(text.words), int)
     for batch in pictures.batches(sample, len(text.words)):
         scores = text.scores(batch)
-        leading = batch.by_photo(scores.region_margins[:, :-1], -1).max(axis=1) == 0
+        leading = batch.by_photo(np.max, scores.region_margins[:, :-1]) == 0
         leading |= scores.photo_fits == scores.photo_fits.max(axis=1, keepdims=True)
         counts += (leading & (expit(scores.log_odds) >= _MIN_PROBABILITY)).sum(axis=0)
     least = 2 if len(sample) >= _PHOTOS_FOR_A_SECOND_PROPOSAL else 1

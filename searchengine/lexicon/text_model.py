@@ -97,9 +97,10 @@ class TextModel:
         photo_fits, fits = photos @ self.words.T, regions @ self.words.T
         rivals = np.hstack([regions @ self.background.T, fits[:, self.rival_columns]])
         top = rivals.max(axis=1, keepdims=True)
-        leads = fits - top - np.log(np.exp(rivals - top) @ self._rivalry)
-        covered = pictures.by_photo(expit(leads) * pictures.region_areas[:, None], 0).sum(axis=1)
-        best = [pictures.by_photo(each, -np.inf).max(axis=1) for each in (fits, leads)]
+        # As odds, the leads need no logarithm until each photo's best is known.
+        odds = np.exp(fits - top) / (np.exp(rivals - top) @ self._rivalry)
+        covered = pictures.by_photo(np.sum, pictures.region_areas[:, None] * odds / (1 + odds))
+        best = pictures.by_photo(np.max, fits), np.log(pictures.by_photo(np.max, odds))
         log_areas = np.log(covered + 1e-4)
         log_odds = np.stack([photo_fits, *best, log_areas], axis=-1) @ WEIGHTS + BIAS
 

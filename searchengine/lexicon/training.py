@@ -1,8 +1,5 @@
 """Trains a model, and tries it on photos that it has not seen."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -27,6 +24,8 @@ from searchengine.progress import Progress
 
 ITERATIONS = 4
 """Unless the settings say otherwise. More overfit."""
+_FITS_AT_ONCE = 2
+"""EM uses one core. More would cost memory."""
 
 
 @dataclass(frozen=True)
@@ -87,8 +86,8 @@ def train(
         progress.advance()
         return model, table
 
-    with _two_at_once() as pool:
-        (model, table), *fits = pool.map(fit, [aligner.rows[:0], *(f.withheld for f in folds)])
+    withheld = [aligner.rows[:0], *(fold.withheld for fold in folds)]
+    (model, table), *fits = threads.side_by_side(fit, withheld, _FITS_AT_ONCE)
     tables = aligner.tables(table, model.translation)
     if split is None:
         return Trained(model, None, tables)
@@ -135,11 +134,3 @@ def _with_fusion(
         return model
     global_model = fit_global_model(data, labels, rows, settings.seed, final=final)
     return replace(model, global_model=global_model)
-
-
-@contextmanager
-def _two_at_once() -> Iterator[ThreadPoolExecutor]:
-    """EM uses one core, so fits go two at a time and share the cores. More would cost memory."""
-    cores = threads.threads_in_use()
-    with threads.at_most(cores // 2), ThreadPoolExecutor(min(cores, 2)) as pool:
-        yield pool

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from searchengine import threads
 from searchengine.arrays import Array
 from searchengine.lexicon.annotations import Annotations, HeldOut
 from searchengine.lexicon.examples import TrainingSet
-from searchengine.lexicon.fusion import Cells
+from searchengine.lexicon.fusion import Cells, Fusion
 from searchengine.lexicon.labels import Labels
 from searchengine.lexicon.model import Model, photo_means, priorities
 from searchengine.lexicon.settings import WORDS_A_PHOTO
@@ -39,12 +40,16 @@ def calibrate(
     total = sum(len(fit.tested) for fit in fits) * len(data.word_ids)
     cells = [list(held_out_cells(fit, data, labels, total)) for fit in fits]
 
-    def fitted(model: Model, without: int | None) -> Model:
+    def fitted(without: int | None) -> Fusion:
         parts = [part for n, fold in enumerate(cells) if n != without for part in fold]
-        return replace(model, fusion=prior.fitted(parts) if parts else prior, calibrated=True)
+        return prior.fitted(parts) if parts else prior
 
-    refitted = [fit._replace(model=fitted(fit.model, n)) for n, fit in enumerate(fits)]
-    return fitted(model, None), refitted
+    whole, *fusions = threads.side_by_side(fitted, [None, *range(len(fits))], len(fits) + 1)
+    refitted = [
+        fit._replace(model=replace(fit.model, fusion=fusion, calibrated=True))
+        for fit, fusion in zip(fits, fusions, strict=True)
+    ]
+    return replace(model, fusion=whole, calibrated=True), refitted
 
 
 def held_out_cells(fit: FoldFit, data: TrainingSet, labels: Labels, total: int) -> Iterator[Cells]:

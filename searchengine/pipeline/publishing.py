@@ -48,6 +48,10 @@ def is_up_to_date(work: Work, settings: Settings) -> bool:
 def publish(work: Work, settings: Settings, progress: Progress, occasion: Occasion) -> Manifest:
     progress.start("Cataloguing")
     manifest = _draft(work, settings)
+    if occasion == "interim" and manifest.number == 1:
+        # Keyword search need not wait for the first training.
+        _switch(work, manifest)
+        manifest = replace(manifest, number=2)
     if manifest.shape and occasion != "never":
         manifest = _with_model(work, manifest, settings, progress, occasion)
     if manifest.run_id and not is_annotated(manifest):
@@ -56,8 +60,7 @@ def publish(work: Work, settings: Settings, progress: Progress, occasion: Occasi
         with closing(Snapshot(work.folder, manifest)) as snapshot:
             segments = extend_segments(work, snapshot, manifest.segments, progress)
         manifest = replace(manifest, segments=segments)
-    work.set("generation", manifest.number)
-    switch_to(work.folder, manifest)
+    _switch(work, manifest)
     if occasion in ("now", "if due"):
         work.mark_fresh("publication")
     return manifest
@@ -74,6 +77,11 @@ def refresh_user_copy(work: Work, manifest: Manifest, progress: Progress) -> str
         with closing(Snapshot(work.folder, manifest)) as snapshot:
             user_copy.refresh(snapshot, work.get("erasures", 0))
     return copy_staleness(work.folder, manifest)
+
+
+def _switch(work: Work, manifest: Manifest) -> None:
+    work.set("generation", manifest.number)
+    switch_to(work.folder, manifest)
 
 
 def _draft(work: Work, settings: Settings) -> Manifest:

@@ -152,4 +152,11 @@ def open_session(graph: Path, threads: int = 1) -> Any:
     # Threads that spin between calls would hold the cores that the rest of a search needs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     providers = list(dict.fromkeys([best_provider(), CPU]))
-    return onnxruntime.InferenceSession(graph, options, providers=providers)
+    session = onnxruntime.InferenceSession(graph, options, providers=providers)
+    if providers[0] not in session.get_providers():
+        # On the CPU its float32 would take twice as long, under a summary that names the GPU.
+        raise SearchEngineError(
+            f"ONNX Runtime could not load the model on {device()}, perhaps for lack of memory "
+            "there: use fewer --workers, or install `onnxruntime` in place of its GPU package."
+        )
+    return session

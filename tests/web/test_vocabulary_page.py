@@ -9,7 +9,7 @@ def test_tidying_with_the_keyboard(index, scenes, visit, tmp_path):
     def answer(key, message):
         # A key that comes with the question was meant for the one before.
         page.wait_for_load_state()
-        page.wait_for_timeout(400)
+        page.wait_for_timeout(800)
         page.keyboard.press(key)
         expect(page.locator("#toast")).to_contain_text(message)
 

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from searchengine import threads
 from searchengine.arrays import Array, Columns
 from searchengine.lexicon.annotations import Annotations
 from searchengine.lexicon.examples import Pictures
 from searchengine.lexicon.model import Model
-from searchengine.lexicon.predict import (
-    STORED_FROM,
-    chosen_words,
-)
+from searchengine.lexicon.predict import STORED_FROM, chosen_words
 from searchengine.progress import Progress
 from searchengine.store.manifest import Segment
 from searchengine.store.parts import write_segment
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.work import Work
+
+_BATCHES_AT_ONCE = 4
+"""Each takes about 200 MB."""
 
 
 def extend_segments(
@@ -54,8 +55,9 @@ def _batches(
     )
     by_id = np.argsort(model.word_ids)
     given_columns = by_id[np.searchsorted(model.word_ids, given["word_id"], sorter=by_id)]
-    for photos in snapshot.pictures.batches(pictures, len(model.word_ids)):
-        annotations = model.predict(photos)
+    batches = snapshot.pictures.batches(pictures, len(model.word_ids))
+    annotated = threads.side_by_side(lambda b: (b, model.predict(b)), batches, _BATCHES_AT_ONCE)
+    for photos, annotations in annotated:
         first = photos.picture_ids[0]
         span = slice(*np.searchsorted(given["picture_id"], [first, first + len(photos)]))
         keywords = (given["picture_id"][span] - first, given_columns[span])
