@@ -26,7 +26,7 @@ _server_options = options(
         "--host",
         default="127.0.0.1",
         metavar="ADDRESS",
-        help="Any but loopback needs accounts or a password.",
+        help="Any but loopback needs accounts, a password or --public.",
     ),
     click.option(
         "--password",
@@ -39,7 +39,7 @@ _server_options = options(
         "names",
         multiple=True,
         metavar="NAME",
-        help="Another name that people reach this machine by. Needs accounts or a password.",
+        help="Another name that people reach this machine by. Needs the same as --host.",
     ),
 )
 

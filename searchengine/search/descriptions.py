@@ -8,7 +8,6 @@ regions of the pictures that fit best as a whole are looked at.
 import numpy as np
 from scipy.special import expit
 
-from searchengine import threads
 from searchengine.arrays import Array
 from searchengine.lexicon.model import MAX_PROBABILITY
 from searchengine.lexicon.settings import CUTOFF
@@ -135,5 +134,5 @@ def _text_model(snapshot: Snapshot) -> TextModel:
     if snapshot.model and snapshot.model.text_model:
         return snapshot.model.text_model
     folder = snapshot.manifest.settings.models
-    background = word_vectors(BACKGROUND, folder, threads.for_a_request(), Progress(), english=True)
+    background = word_vectors(BACKGROUND, folder, 1, Progress(), english=True)
     return TextModel.of(background[:0], background, np.zeros(0))

@@ -8,10 +8,10 @@ import numpy as np
 from searchengine import threads
 from searchengine.resources import sql
 from searchengine.search.filters import RESERVED
-from searchengine.search.found import listed
 from searchengine.search.hints import narrowed
 from searchengine.search.searcher import Searcher
 from searchengine.search.syntax import QueryError, quote
+from searchengine.store.database import listed
 
 MAX_FACETS, MAX_VALUES = 6, 6
 

@@ -3,7 +3,7 @@
 Only the images that match are listed, so a search costs by its matches and not by the collection.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -100,11 +100,6 @@ def positions(rising: Array, wanted: Array) -> Array:
         return np.full(len(wanted), -1)
     at = np.searchsorted(rising, wanted.astype(rising.dtype)).clip(max=len(rising) - 1)
     return np.where(rising[at] == wanted, at, -1)
-
-
-def listed(numbers: Iterable[int]) -> str:
-    """For `IN (...)`: unlike a parameter, it lets DuckDB skip the row groups that hold none."""
-    return ", ".join(f"{each:d}" for each in numbers) or "NULL"
 
 
 def _in_order(bits: Array) -> Array:

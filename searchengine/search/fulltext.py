@@ -9,7 +9,8 @@ import numpy as np
 
 from searchengine.arrays import Array, Columns, distinct
 from searchengine.search.caching import remembered
-from searchengine.search.found import listed, positions
+from searchengine.search.found import positions
+from searchengine.store.database import listed
 from searchengine.store.snapshot import Snapshot
 from searchengine.text.inflection import singulars
 

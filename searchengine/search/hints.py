@@ -10,10 +10,10 @@ from typing import NamedTuple
 from searchengine import threads
 from searchengine.resources import sql
 from searchengine.search.filters import RESERVED
-from searchengine.search.found import listed
 from searchengine.search.searcher import Searcher
 from searchengine.search.syntax import MAX_QUERY, QueryError, as_typed, quote
 from searchengine.search.terms import Term, leaves
+from searchengine.store.database import listed
 
 _RESULTS_SAMPLED = 300
 _TYPED_WORD = re.compile(r'(?<![^\s(,–—-])"?(?=[^\s()",–—-])')

@@ -16,10 +16,10 @@ from searchengine.lexicon.predict import STORED_FROM, Predictions, predict_words
 from searchengine.resources import sql
 from searchengine.search.caching import remembered
 from searchengine.search.filters import Filter
-from searchengine.search.found import listed
 from searchengine.search.fulltext import FullText
 from searchengine.search.syntax import QueryError
 from searchengine.search.terms import PLACES
+from searchengine.store.database import listed
 from searchengine.store.snapshot import Snapshot
 
 if TYPE_CHECKING:

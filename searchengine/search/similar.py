@@ -17,6 +17,7 @@ from searchengine.search.found import Found
 from searchengine.search.results import Match, Result, Results
 from searchengine.search.searcher import Searcher
 from searchengine.search.sign_codes import SignCodes
+from searchengine.store.database import listed
 from searchengine.store.snapshot import Snapshot
 from searchengine.store.vectors import prefetch
 
@@ -138,7 +139,7 @@ def _sharing_blobs(
     blobs, weights = snapshot.model.codebook.assign(example.region_vectors)
     blobs = blobs[regions].ravel()
     weights = (weights * example.region_areas[:, None])[regions].ravel()
-    query = sql("search/sharing_blobs").format(keys=keys, blobs=", ".join(map(str, blobs)))
+    query = sql("search/sharing_blobs").format(keys=keys, blobs=listed(blobs))
     parameters = {"blobs": blobs.tolist(), "weights": weights.tolist(), "count": _SHARING_BLOBS}
     found = snapshot.columns(query, parameters)
     return found | {"shared": found["shared"] / found["shared"].max(initial=1e-9)}

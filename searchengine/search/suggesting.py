@@ -10,13 +10,15 @@ saved no actions on training photos, and a person must then read the list twice.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from searchengine.arrays import Array, unit
 from searchengine.resources import sql
+from searchengine.search.caching import remembered
+from searchengine.store.database import listed
 from searchengine.store.snapshot import Snapshot
 
 SLOTS = 10
@@ -65,7 +67,7 @@ class Suggester:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._evidence = lru_cache(_PHOTOS_KEPT)(self._read_evidence)
+        self._evidence = remembered(self._read_evidence, _PHOTOS_KEPT)
 
     def suggest(
         self,
@@ -98,8 +100,7 @@ class Suggester:
         snapshot = self._snapshot
         picture = snapshot.value(f"SELECT picture_id FROM images WHERE image_id = {image_id:d}")
         image_ids, similarities = self._neighbours(image_id, picture)
-        listed = ", ".join(map(str, image_ids.tolist())) or "NULL"
-        given = snapshot.columns(sql("search/neighbour_words").format(image_ids=listed))
+        given = snapshot.columns(sql("search/neighbour_words").format(image_ids=listed(image_ids)))
         parameters = {"image_id": image_id, "picture_id": picture}
         stored = snapshot.rows(sql("search/stored_words"), parameters)
         likely = {row["word"]: row["probability"] for row in stored}

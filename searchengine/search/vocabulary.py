@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 from searchengine.resources import sql
 from searchengine.search.caching import remembered
+from searchengine.store.database import listed
 from searchengine.store.snapshot import Snapshot
 from searchengine.text.inflection import fold, singulars, without_full_stop
 from searchengine.text.spelling import close_spellings
@@ -59,8 +60,8 @@ class _Names:
         self.digest = digest
         self.exact: defaultdict[str, list[int]] = defaultdict(list)
         self.singular: defaultdict[str, list[int]] = defaultdict(list)
-        listed = snapshot.columns("SELECT name, word_id, exact FROM internal.names")
-        for name, word_id, is_exact in zip(*(c.tolist() for c in listed.values()), strict=True):
+        found = snapshot.columns("SELECT name, word_id, exact FROM internal.names")
+        for name, word_id, is_exact in zip(*(c.tolist() for c in found.values()), strict=True):
             (self.exact if is_exact else self.singular)[name].append(word_id)
         self.lines = "\n".join(["", *self.exact, *self.singular, ""])
         self.longest = max((name.count(" ") + 1 for name in self.exact), default=1)
@@ -102,7 +103,7 @@ class Vocabulary:
         """Those that a search can find, commonest first."""
         wanted = dict.fromkeys(word_ids)
         if missing := [n for n in wanted if n not in self._read]:
-            found = self._select(f"word_id IN ({', '.join(map(str, missing))})")
+            found = self._select(f"word_id IN ({listed(missing)})")
             self._read |= dict.fromkeys(missing) | {word.word_id: word for word in found}
         words = [word for n in wanted if (word := self._read[n]) and word.is_searchable]
         return sorted(words, key=lambda word: -max(word.photos, word.proposals))

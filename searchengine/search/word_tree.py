@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from searchengine.resources import sql
+from searchengine.store.database import listed
 from searchengine.store.snapshot import Snapshot
 from searchengine.text.inflection import fold
 
@@ -37,10 +38,10 @@ def branches(
     parameters = {"parent": parent_id, "text": fold(text), "limit": limit, "offset": offset}
     rows = snapshot.rows(sql("words/branches"), parameters)
     counts = {}
-    if broad := ", ".join(str(row["word_id"]) for row in rows if row["narrower"]):
+    if broad := [row["word_id"] for row in rows if row["narrower"]]:
         counted = snapshot.rows(
             "SELECT word_id, count(*) AS photos FROM internal.training_keywords "
-            f"WHERE word_id IN ({broad}) GROUP BY word_id"
+            f"WHERE word_id IN ({listed(broad)}) GROUP BY word_id"
         )
         counts = {row.pop("word_id"): row for row in counted}
     return [Branch(**(row | counts.get(row["word_id"], {}))) for row in rows]

@@ -31,6 +31,11 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def listed(numbers: Iterable[int]) -> str:
+    """For `IN (...)`: unlike a parameter, it lets DuckDB skip the row groups that hold none."""
+    return ", ".join(f"{each:d}" for each in numbers) or "NULL"
+
+
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 import sqlite3
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cache, lru_cache
 from pathlib import Path
@@ -81,9 +82,13 @@ def word_vectors(
         vectors = dict(row for each in digests.values() for row in kept.execute(query, [each]))
         if new := [text for text, digest in digests.items() if digest not in vectors]:
             progress.start("Reading words", len(new))
-            for text in new:
-                vectors[digests[text]] = _text_encoder(threads).encode(text).tobytes()
-                progress.advance()
+            pool = ThreadPoolExecutor(threads)
+            try:
+                for text, vector in zip(new, pool.map(_text_encoder().encode, new), strict=True):
+                    vectors[digests[text]] = vector.tobytes()
+                    progress.advance()
+            finally:
+                pool.shutdown(cancel_futures=True)
             with kept:
                 rows = ((digests[text], vectors[digests[text]]) for text in new)
                 kept.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
@@ -106,7 +111,7 @@ def description_vector(text: str) -> Array:
                 pieces.append([])
             pieces[-1] += words
     forms = [form for piece in pieces for form in prompts(" ".join(piece))]
-    return unit(np.sum([_text_encoder(for_a_request()).encode(form) for form in forms], axis=0))
+    return unit(np.sum([_text_encoder().encode(form, for_a_request()) for form in forms], axis=0))
 
 
 @cache
@@ -114,6 +119,6 @@ def _image_encoder(model_folder: Path | None) -> Encoder:
     return siglip.Siglip(model_folder)
 
 
-@lru_cache(1)
-def _text_encoder(threads: int) -> siglip.TextEncoder:
-    return siglip.TextEncoder(threads)
+@cache
+def _text_encoder() -> siglip.TextEncoder:
+    return siglip.TextEncoder()

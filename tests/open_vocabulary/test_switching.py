@@ -1,16 +1,18 @@
 """When the text model is used, and how a run that reads with it goes."""
 
+import os
 import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from PIL import Image
 from skimage import data
 
-from searchengine import Index
-from searchengine.pipeline import first_pass, runner, text_model
+from searchengine import Index, SearchEngineError
+from searchengine.pipeline import first_pass, publishing, runner, text_model
 from searchengine.progress import Progress
 
 READING = "Text model reading"
@@ -137,3 +139,20 @@ def test_a_long_first_pass_gives_words_along_the_way(few, tmp_path, monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         Index(index.path, FirstPass()).index(few, open_vocabulary=True, live=True, workers=1)
     assert index.search("a red motorbike", min_probability=0).total == 4
+
+
+def test_keywords_are_published_before_the_first_training(few, tmp_path, monkeypatch):
+    (table := tmp_path / "keywords.csv").write_text(f"file,keywords\n{min(few.iterdir()).name},owl")
+    monkeypatch.setattr(text_model, "FIRST_SAMPLE", 4)
+    monkeypatch.setattr(publishing, "training_is_due", Mock(side_effect=KeyboardInterrupt))
+    index = Index(tmp_path / "index")
+    with pytest.raises(KeyboardInterrupt):
+        index.index(few, table, open_vocabulary=True, workers=1)
+    assert index.search("owl").total == 1 and index.snapshot.model is None
+
+
+def test_training_refuses_text_vectors_that_were_cut_short(own):
+    (path,) = own.path.glob("vectors/*/text-*/region_vectors.bin")
+    os.truncate(path, path.stat().st_size // 2)
+    with pytest.raises(SearchEngineError, match="check --repair"):
+        own.train()

@@ -17,7 +17,7 @@ a/DSC01273.jpg|RPA_1962_0001|Kendal market|1962|horse;Lake Windermere|Brown|clea
 a/IMG_9.jpg|RPA_1962_0002|Kendal castle|1930s|Canada Goose;snow|Brown|not cleared||4|Xerxes|
 a/IMG_10.jpg|RPA_1962_0003|Kendal bridge|14 July 1965|bear;snow|Müller|cleared||3||
 a/n4.jpg|RPA_1962_0004|Trick or treat||bear;Cloud - Sky|Müller|to be cleared||||
-a/n5.jpg|1962.3|Ladybird on a nettle|1962-03-02|polar bear|Brown|cleared||||
+a/n5.jpg|1962.3|Ladybird on a nettle|1962-03-02|polar bear|Brown|cleared|Gift of Hill|||
 b/n6.jpg|ark:21|富士山の写真|1994-1997|Horses--Ohio--1920-1930.|Müller|Cleared||||Children running home
 vault/n7.jpg|RPA_1962_0007|Quagga trial|1961|horse;quagga;Okapi Project|Zed|embargoed||||Wombats asleep
 vault/n8.jpg|RPA_1962_0008|Kendal vault|1962|snow;quagga;dog|Zed|embargoed||||

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from searchengine.search import hints
+from searchengine.search import fulltext, hints
 from searchengine.search.facets import facets
+from searchengine.search.searcher import Searcher
 from searchengine.search.syntax import QueryError
 
 KENDAL = "DSC01273 IMG_10 IMG_9 n8"
@@ -43,8 +44,8 @@ KENDAL = "DSC01273 IMG_10 IMG_9 n8"
         ("Horses--Ohio--1920-1930.", "n6"),
         ("Horses -- Ohio -- 1920-1930", "n6"),
         ("Trick or treat", "n4"),
-        ("credit_line:hill", "DSC01273"),
-        ("Credit_Line: hill", "DSC01273"),
+        ("credit_line:hill", "DSC01273 n5"),
+        ("Credit_Line: hill", "DSC01273 n5"),
         ('title:"kendal castle"', "IMG_9"),
         ("title:kendal", KENDAL),
         ("rights:cleared", "DSC01273 IMG_10 n4 n5 n6"),
@@ -101,6 +102,16 @@ def test_what_a_query_finds(archive, stems, query, expected):
 )
 def test_a_request_is_read_as_meant(archive, stems, typed, meant):
     assert sorted(stems(archive.searcher, typed)) == sorted(stems(archive.searcher, meant)) != []
+
+
+@pytest.mark.parametrize("listed", [0, 1, 200])
+def test_a_phrase_is_found_however_its_candidates_are_narrowed(archive, stems, monkeypatch, listed):
+    """With 1 listed, the photos that share a text are too many and its one position is not."""
+    monkeypatch.setattr(fulltext, "_CANDIDATES_LISTED", listed)
+    searcher = Searcher(archive.snapshot)
+    assert sorted(stems(searcher, "date:1962 RPA_1962")) == ["DSC01273", "n8"]
+    assert stems(searcher, 'rights:"to be cleared"') == ["n4"]
+    assert sorted(stems(searcher, 'credit_line:"gift of hill"')) == ["DSC01273", "n5"]
 
 
 def test_a_match_names_its_field_and_keywords_come_first(archive):

@@ -129,3 +129,11 @@ def test_without_a_network_the_error_says_what_to_do(monkeypatch):
     never_fetched = replace(CHECKPOINTS[SMALL.encoder], revision="0" * 40)
     with pytest.raises(SearchEngineError, match=r"connect to the internet once.*--model-folder"):
         never_fetched.weights(None, Progress())
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_a_model_that_does_not_load_on_the_gpu_is_not_run_on_the_cpu_unsaid(monkeypatch):
+    graph, _ = prepare(SMALL, None, Progress())
+    monkeypatch.setattr(checkpoints, "best_provider", lambda: "CUDAExecutionProvider")
+    with pytest.raises(SearchEngineError, match="could not load the model on CUDA"):
+        checkpoints.open_session(graph)

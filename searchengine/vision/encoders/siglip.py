@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -91,11 +92,11 @@ class Siglip:
 class TextEncoder:
     """Safe to share between threads."""
 
-    def __init__(self, threads: int = 1) -> None:
+    def __init__(self) -> None:
         from tokenizers import Tokenizer
 
         prepare(None, Progress())
-        self._session = open_session(built(_TEXT), threads)
+        self._session = cache(partial(open_session, built(_TEXT)))
         self._embeddings = np.load(built(_EMBEDDINGS), mmap_mode="r")
         self._tokenizer = Tokenizer.from_file(str(built(_TOKENIZER))).compile()
 
@@ -106,8 +107,8 @@ class TextEncoder:
         )
         return list(encoded.ids)
 
-    def encode(self, text: str) -> Array:
+    def encode(self, text: str, threads: int = 1) -> Array:
         """A unit vector for the text's first 63 tokens."""
         ids = [*self.tokens(text)[: TOKENS - 1], _END, *[_PADDING] * TOKENS][:TOKENS]
         embeddings = self._embeddings[ids][None].astype(np.float32)
-        return unit(self._session.run(None, {"embeddings": embeddings})[0].ravel())
+        return unit(self._session(threads).run(None, {"embeddings": embeddings})[0].ravel())

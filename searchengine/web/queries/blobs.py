@@ -4,8 +4,8 @@ from searchengine import ids
 from searchengine.resources import sql
 from searchengine.search.searcher import Searcher
 from searchengine.search.vocabulary import Word
-from searchengine.store.database import Row
-from searchengine.web.queries.lookup import NotFoundError, images_of, spelled_out
+from searchengine.store.database import Row, listed
+from searchengine.web.queries.lookup import NotFoundError, images_of
 
 _BLOBS_A_WORD = 6
 _CROPS_A_BLOB = 6
@@ -45,7 +45,7 @@ def _varied(members: list[Row], blob_id: int) -> list[int]:
 
 
 def _members(searcher: Searcher, blob_ids: list[int], count: int) -> list[Row]:
-    query = sql("web/blob_regions").format(blobs=spelled_out(blob_ids))
+    query = sql("web/blob_regions").format(blobs=listed(blob_ids))
     rows = searcher.snapshot.rows(query, {"count": count})
     images = images_of(searcher, (row["picture_id"] for row in rows))
     return [

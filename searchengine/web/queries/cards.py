@@ -8,8 +8,8 @@ from searchengine.search.results import Result
 from searchengine.search.searcher import Searcher
 from searchengine.search.similar import stacks
 from searchengine.search.suggesting import Suggester, Suggestion
-from searchengine.store.database import Row
-from searchengine.web.queries.lookup import once_a_snapshot, spelled_out
+from searchengine.store.database import Row, listed
+from searchengine.web.queries.lookup import once_a_snapshot
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ def bursts(searcher: Searcher, results: list[Result]) -> list[list[int]]:
 
 
 def cards(searcher: Searcher, groups: list[list[int]]) -> list[Card]:
-    listed = spelled_out(image_id for group in groups for image_id in group)
-    rows = searcher.snapshot.rows(sql("web/cards").format(image_ids=listed))
+    image_ids = listed(image_id for group in groups for image_id in group)
+    rows = searcher.snapshot.rows(sql("web/cards").format(image_ids=image_ids))
     photos = {row["image_id"]: row for row in rows}
 
     def card(first: Row, *others: Row) -> Card:
@@ -42,5 +42,5 @@ def cards(searcher: Searcher, groups: list[list[int]]) -> list[Card]:
 
 
 def done_among(searcher: Searcher, image_ids: Collection[int]) -> set[int]:
-    query = f"SELECT image_id FROM internal.done WHERE image_id IN ({spelled_out(image_ids)})"
+    query = f"SELECT image_id FROM internal.done WHERE image_id IN ({listed(image_ids)})"
     return {row["image_id"] for row in searcher.snapshot.rows(query)}

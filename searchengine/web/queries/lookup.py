@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from searchengine.errors import SearchEngineError
 from searchengine.search.searcher import Searcher
-from searchengine.store.database import Row
+from searchengine.store.database import Row, listed
 
 T = TypeVar("T")
 
@@ -38,15 +38,10 @@ def images_of(searcher: Searcher, picture_ids: Iterable[int]) -> dict[int, int]:
     wanted = list(picture_ids)
     rows = searcher.snapshot.rows(
         "SELECT picture_id, min(image_id) AS image_id FROM catalog.images "
-        f"WHERE picture_id IN ({spelled_out(wanted)}) GROUP BY picture_id"
+        f"WHERE picture_id IN ({listed(wanted)}) GROUP BY picture_id"
     )
     first = {row["picture_id"]: row["image_id"] for row in rows}
     return {each: first[each] for each in wanted if each in first}
-
-
-def spelled_out(ids: Iterable[int]) -> str:
-    """For `IN (...)`: unlike a parameter, it lets DuckDB skip the row groups that hold none."""
-    return ", ".join(f"{each:d}" for each in ids) or "NULL"
 
 
 def _remembered(

@@ -3,8 +3,7 @@
 from searchengine.resources import sql
 from searchengine.search.searcher import Searcher
 from searchengine.search.vocabulary import Word
-from searchengine.store.database import Row
-from searchengine.web.queries.lookup import spelled_out
+from searchengine.store.database import Row, listed
 
 
 def questions(searcher: Searcher, word: Word, image_ids: list[int]) -> list[Row]:
@@ -14,7 +13,7 @@ def questions(searcher: Searcher, word: Word, image_ids: list[int]) -> list[Row]
 
 def with_photos(searcher: Searcher, pairs: list[Row]) -> list[Row]:
     """Adds what is known of each `image_id` and `word`. Photos that are gone drop out."""
-    query = sql("web/questions").format(image_ids=spelled_out(row["image_id"] for row in pairs))
+    query = sql("web/questions").format(image_ids=listed(row["image_id"] for row in pairs))
     rows = searcher.snapshot.rows(query, {"words": [row["word"] for row in pairs] or [""]})
     known = {(row["image_id"], row["word"]): row for row in rows}
     return [row | known[pair] for row in pairs if (pair := (row["image_id"], row["word"])) in known]

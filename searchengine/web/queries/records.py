@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from searchengine.search.searcher import Searcher
-from searchengine.web.queries.lookup import spelled_out
+from searchengine.store.database import listed
 
 _CREDITS = ("credit", "credit_line", "creator", "photographer", "artist", "author", "copyright")
 _RIGHTS = ("rights", "rights_statement", "licence", "license", "copyright")
@@ -50,7 +50,7 @@ def records(searcher: Searcher, image_ids: Sequence[int]) -> Iterator[Record]:
 
 
 def _records(searcher: Searcher, image_ids: Sequence[int]) -> list[Record]:
-    chosen, rows = f"image_id IN ({spelled_out(image_ids)})", searcher.snapshot.rows
+    chosen, rows = f"image_id IN ({listed(image_ids)})", searcher.snapshot.rows
     fields: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in rows(
         f"SELECT image_id, field, value FROM catalog.fields WHERE {chosen} AND NOT private "
@@ -71,7 +71,7 @@ def paths_and_keywords(
     searcher: Searcher, image_ids: Sequence[int]
 ) -> dict[int, tuple[str, list[str]]]:
     """What only members may have besides. The keywords are people's, never the model's."""
-    chosen = f"image_id IN ({spelled_out(image_ids)})"
+    chosen = f"image_id IN ({listed(image_ids)})"
     rows = searcher.snapshot.rows(
         "SELECT image_id, path, list_sort(list_distinct(list(word))) AS words "
         f"FROM (FROM images WHERE {chosen}) "

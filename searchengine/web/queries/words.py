@@ -7,10 +7,10 @@ from searchengine.errors import SearchEngineError
 from searchengine.resources import sql
 from searchengine.search.searcher import Searcher
 from searchengine.search.vocabulary import Word
-from searchengine.store.database import Row
+from searchengine.store.database import Row, listed
 from searchengine.text.words import word_key
 from searchengine.web.queries.blobs import blobs_of_word
-from searchengine.web.queries.lookup import NotFoundError, spelled_out
+from searchengine.web.queries.lookup import NotFoundError
 from searchengine.web.queries.progress import keyworded, suggested
 
 VERDICTS = (
@@ -140,7 +140,7 @@ def as_results(searcher: Searcher, image_ids: list[int]) -> list[Row]:
     """What a tile needs, in the order given."""
     rows = searcher.snapshot.rows(
         "SELECT image_id, path, identifier, width, height FROM images "
-        f"WHERE image_id IN ({spelled_out(image_ids)})"
+        f"WHERE image_id IN ({listed(image_ids)})"
     )
     photos = {row["image_id"]: row for row in rows}
     return [photos[image_id] for image_id in image_ids]
