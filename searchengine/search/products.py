@@ -21,4 +21,5 @@ def approximate_products(vectors: Array, direction: Array) -> Array:
         block = vectors[start : start + _ROWS_A_TASK]
         return np.asarray(numkong.cdist(block, rounded, "dot"), np.float32).ravel()
 
-    return step * np.concatenate(threads.spread(scan, range(0, len(vectors), _ROWS_A_TASK)))
+    products = np.concatenate(threads.spread(scan, range(0, len(vectors), _ROWS_A_TASK)))
+    return np.asarray(step * products)
