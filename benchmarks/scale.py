@@ -19,6 +19,7 @@ Each query is drawn afresh, and the figures are 95th percentiles through HTTP.
 import argparse
 import json
 import random
+import re
 import shutil
 import time
 from collections.abc import Callable
@@ -154,7 +155,7 @@ def pages(index: Index, count: int) -> None:
 
 
 def corrections(index: Index, count: int) -> None:
-    """They stay in the collection."""
+    """They stay in the collection, where a later server starts to learn them: time this last."""
     draw = Draws(index, count)
 
     def correct_and_search(server: Served, name: str) -> None:
@@ -242,10 +243,12 @@ def commands(index: Index, count: int) -> None:
         ["evaluate"],
         ["export", index.path.parent / "export.parquet", "--overwrite"],
         ["export", "--by-photo", index.path.parent / "by-photo.csv", "--overwrite"],
-        ["check"],
     ):
         seconds = median_seconds(*arguments, "--index", index.path, repeats=1 + 2 * (count < 1e6))
-        report(f"`{' '.join(map(str, arguments[:2]))}`, cold", f"{seconds:.2f} s")
+        report(
+            f"`{' '.join(w for w in map(str, arguments) if re.fullmatch('[a-z-]+', w))}`, cold",
+            f"{seconds:.2f} s",
+        )
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from searchengine.arrays import Array
 from searchengine.pipeline.publishing import publish
 from searchengine.progress import Progress
 from searchengine.store import database, parts
+from searchengine.store.correcting import note_learned
 from searchengine.store.corrections import CorrectionLog
 from searchengine.store.entries import Correction
 from searchengine.store.layout import IndexFolder
@@ -143,6 +144,8 @@ def _copy_model(work: Work, source: Snapshot, manifest: Manifest) -> Manifest:
     """The real lexicon with a row for each new word, and one segment for all pictures."""
     real, published = source.manifest, work.folder.published
     lexicon = shutil.copytree(source.part(real.lexicon), published / real.lexicon)
+    # Or a server would start to learn the thesaurus, beside all that is being timed.
+    note_learned(lexicon, manifest.corrections_version)
     pictures = range(manifest.picture_count)
     segment = parts.write_segment(work, real.analysis, pictures, [])
     for n, each in enumerate(real.segments):

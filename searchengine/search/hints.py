@@ -25,7 +25,7 @@ class Completion:
     query: str
     """The whole query, with its end completed."""
     photos: int | None
-    """How many that query finds; None if it was not counted, or is not yet whole."""
+    """How many that query finds; None if it was not counted, has a description, or is not whole."""
 
 
 class Example(NamedTuple):
@@ -112,7 +112,11 @@ def _candidates(searcher: Searcher) -> Iterator[tuple[str, list[str]]]:
 
 
 def _total(searcher: Searcher, query: str, min_probability: float | None = None) -> int | None:
+    """None for a description, which would run the text model at every key."""
     try:
-        return searcher.total(query, min_probability)
+        tree = searcher.read(query)
+        if any(isinstance(leaf, Term) and leaf.described for leaf, _ in leaves(tree)):
+            return None
+        return len(searcher.matching(tree, min_probability))
     except QueryError:
         return None

@@ -77,8 +77,6 @@ def like_region(searcher: Searcher, region_id: int, limit: int, offset: int = 0)
         found = _sharing_blobs(snapshot, example, own, "picture_id, region")
     if _has_encoder(snapshot):
         rows = photos.region_starts[found["picture_id"]] + found["region"] - 1
-        if len(photos.region_areas) > _REGIONS_SCANNED:
-            prefetch(photos.region_vectors, rows, rows + 1)
         similarity = _cosines(photos.region_vectors, rows, example.region_vectors[own])
     else:
         similarity = found["shared"]
@@ -146,6 +144,7 @@ def _sharing_blobs(
 
 
 def _cosines(stored: Array, rows: Array, example: Array) -> Array:
+    prefetch(stored, rows, rows + 1)
     direction = unit(example)[0]
     blocks = np.array_split(rows, len(rows) // _BLOCK + 1)
     return np.concatenate([unit(stored[block]) @ direction for block in blocks])

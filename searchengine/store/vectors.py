@@ -61,11 +61,11 @@ def map_vectors(folder: Path, shape: Shape) -> dict[str, Array]:
 
 
 def prefetch(mapped: Array, starts: Array, stops: Array) -> None:
-    """Have the disk fetch these scattered runs of rows of a mapped file, all at once.
+    """Have the disk fetch runs of rows of a mapped file all at once, if they are scattered.
 
     Otherwise it fetches one run at a time, with hundreds of kilobytes around each.
     """
-    if sys.platform != "win32":
+    if sys.platform != "win32" and (stops - starts).sum() < len(mapped) / 2:
         file, size = mapped.base.base, mapped.strides[0]  # type: ignore[union-attr]
         firsts = starts * size // mmap.PAGESIZE * mmap.PAGESIZE
         for first, end in zip(firsts.tolist(), (stops * size).tolist(), strict=True):

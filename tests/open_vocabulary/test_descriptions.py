@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from searchengine.search import products
+from searchengine.search import hints, products
 from searchengine.web import create_app
 
 MOTORBIKE = "a red motorbike parked outside"
@@ -100,3 +100,9 @@ def test_a_scan_in_whole_numbers_is_close_to_the_exact_products(monkeypatch, row
     exact = stored @ direction
     scanned = products.approximate_products(stored[:rows], direction)
     assert scanned == pytest.approx(exact[:rows], abs=0.04 * float(exact.std()))
+
+
+def test_a_completion_is_counted_unless_that_needs_the_text_model(bare):
+    alone, described = (hints.complete(bare.searcher, q)[0] for q in ("motorc", "a red motorc"))
+    assert alone.photos == bare.search(alone.query).total > 0
+    assert (described.query, described.photos) == ("a red motorcycle", None)
