@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 from PIL import Image
-from threadpoolctl import threadpool_limits
 
 from searchengine.progress import Progress
 from searchengine.vision.analyser import Analyser, prepare
@@ -37,9 +36,7 @@ def _analyser(config: EncoderConfig, _precision: str | None) -> Analyser:
     """Equal settings may differ in precision, and a cluster's worker outlives a run."""
     # A worker on another machine has a cache of its own to fill.
     prepare(*config, Progress())
-    analyser = Analyser(*config)
-    threadpool_limits(1)
-    return analyser
+    return Analyser(*config)
 
 
 def thumbnail_of(image: Image.Image) -> bytes:

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 import pebble
 import psutil
 from loky.backend import get_context
+from threadpoolctl import threadpool_limits
 
 from searchengine.errors import UnreadablePhotoError
 from searchengine.pipeline.cluster import Cluster
@@ -100,6 +101,7 @@ def _call_each(
     together: Callable[[list[Any]], list[Any]],
     calls: list[Arguments | None],
 ) -> list[Any]:
+    _use_one_core(function.__module__)
     results: list[Any] = [None] * len(calls)
     succeeded = {}
     for n, arguments in enumerate(calls):
@@ -113,6 +115,13 @@ def _call_each(
     ):
         results[n] = result
     return results
+
+
+@cache
+def _use_one_core(_module: str) -> None:
+    """Anew for each module, which may bring libraries. Their idle threads spin, on cores that the
+    other workers need."""
+    threadpool_limits(1)
 
 
 @contextmanager

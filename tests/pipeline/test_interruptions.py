@@ -10,12 +10,14 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from scenes import make_scenes
 from small_collections import StopAt
 from tabs import wait_until
 
-from searchengine import Index, SearchEngineError
+from searchengine import Index, SearchEngineError, threads
+from searchengine.arrays import unit
 from searchengine.pipeline import runner, workers
 from searchengine.pipeline.workers import Failure, start_workers
 from searchengine.progress import Progress
@@ -184,3 +186,11 @@ def test_an_indexer_waits_for_a_training(index, caplog):
         wait_until(began.is_set)
         assert not index.index().trained
     assert training.result().trained
+
+
+def test_every_task_of_a_worker_keeps_to_one_core(monkeypatch):
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        monkeypatch.setenv(name, "2")
+    with start_workers(1, None) as pool:
+        list(pool.map(unit, [(0, (np.ones(3),))]))
+        assert pool.submit(threads.threads_in_use).result() == 1
